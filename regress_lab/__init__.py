@@ -1,0 +1,1 @@
+"""Regress Lab: tables, charts and the dashboard around `regress_core`."""
