@@ -17,6 +17,7 @@ class Reading:
     header_row: int | None = None  # counted from 1; 0 means no header
     encoding: str | None = None
     sheet: str | None = None
+    day_first: bool | None = None  # whether 01/02/2024 is in February
 
 
 @dataclass(frozen=True)

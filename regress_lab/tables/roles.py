@@ -1,0 +1,83 @@
+"""What each column is good for, and why."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regress_lab.settings import Role
+from regress_lab.tables.table import ROW_LABELS, Table, folded
+
+MOST_LEVELS = 30
+_GLANCE = 1000  # rows that settle most questions without a pass over the whole column
+_ID_NAME = re.compile(
+    r"(.*\W)?(id|uuid|identifier)|id\W.*|idx|key|no\.?|nr\.?|#|rowid|rownames|row( number)?"
+    r"|serial( no\.?| number)?|unnamed: 0"
+)
+_AXIS_NAME = re.compile(
+    r"[txy]\b|.*\b(time|second|minute|hour|day|week|month|year|age|dose|period|cycle)s?\b"
+)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    role: Role
+    reason: str
+
+
+_NUMBERS = Suggestion("number", "numbers")
+_COUNTER = Suggestion("ignore", "counts the rows, like an ID")
+_CONSTANT = Suggestion("ignore", "the same in every row")
+
+
+def suggest_roles(table: Table) -> dict[str, Suggestion]:
+    roles = {name: _suggest(name, column) for name, column in table.frame.items()}
+    # With nothing else to predict from, 1, 2, 3... is the variable.
+    counters_needed = sum(each.role != "ignore" for each in roles.values()) < 2
+    for name, suggestion in roles.items():
+        if suggestion is _COUNTER and (counters_needed or name == table.target):
+            roles[name] = _NUMBERS
+    return roles
+
+
+def _suggest(name: str, column: pd.Series) -> Suggestion:
+    if name == ROW_LABELS:
+        return Suggestion("ignore", "row labels")
+    if column.iloc[:_GLANCE].nunique() < 2 and (distinct := column.nunique()) < 2:
+        return _CONSTANT if distinct else Suggestion("ignore", "empty")
+    if column.dtype.kind == "M":
+        return Suggestion("date", "dates")
+    is_numeric = column.dtype.kind in "biuf"
+    words = folded(re.sub(r"(?<=[a-z])(?=I[dD]$)", " ", name))
+    if _ID_NAME.fullmatch(words) and (not is_numeric or _is_whole(column.iloc[:_GLANCE])):
+        return Suggestion("ignore", "named like an ID")
+    if not is_numeric:
+        return _suggest_for_text(column)
+    return _COUNTER if _counts_rows(column) and not _AXIS_NAME.match(words) else _NUMBERS
+
+
+def _is_whole(column: pd.Series) -> bool:
+    return bool((column.dropna() == column.dropna().round()).all())
+
+
+def _counts_rows(column: pd.Series) -> bool:
+    """Whole numbers that rise by one, but for a few rows since deleted; years are no count."""
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    if len(values) < 5 or not _is_whole(column.iloc[:_GLANCE]) or 1800 <= values[0] <= 2100:
+        return False
+    rises = bool((values[1:] > values[:-1]).all())
+    return rises and float(values[-1]) - float(values[0]) < 1.1 * (len(values) - 1)
+
+
+def _suggest_for_text(column: pd.Series) -> Suggestion:
+    for rows in column.iloc[:_GLANCE], column:
+        spellings = rows.dropna().unique()[: 20 * MOST_LEVELS]
+        levels = len({folded(str(spelling)) for spelling in spellings})
+        if levels > MOST_LEVELS:
+            return Suggestion("ignore", f"text with more than {MOST_LEVELS} different values")
+    if levels < 2:
+        return _CONSTANT
+    if levels > max(2, column.count() / 2):
+        return Suggestion("ignore", "text that seldom repeats, like a name or a note")
+    return Suggestion("category", f"text with {levels} levels")

@@ -1,0 +1,120 @@
+"""Which rows train and which test, and folds that follow the same rule."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from regress_core import InputError
+from regress_core.checks import Floats, Rows
+from regress_core.splits import Fold, forward_folds, random_folds, random_split, time_split
+from regress_lab.settings import Settings
+from regress_lab.tables.table import Table, folded
+from regress_lab.tables.variable import describe
+from regress_lab.tables.wording import counted, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: Rows
+    test: Rows
+    times: Floats | None = None
+    groups: Rows | None = None
+    notes: tuple[str, ...] = ()
+
+
+def read_times(table: Table, column: str | None) -> Floats:
+    """A time for each row of the table, NaN where it has none; without a column, row order."""
+    if column is None:
+        return np.arange(len(table.frame), dtype=float)
+    if table.frame[column].dtype.kind not in "iufM":
+        raise InputError(
+            f"{quoted(column)} holds text, so it cannot put rows in time order. "
+            "Choose a column of dates or numbers, or use the order of the rows."
+        )
+    return describe(table.frame[column], "number").from_user(table.frame[column])
+
+
+def split_rows(table: Table, rows: Rows, settings: Settings, content: Sequence[str]) -> Split:
+    """Split `rows` of the table. Rows are copies of each other when their `content` is equal."""
+    share, column = settings.test_share, settings.split_column
+    if not 0 <= share < 1:
+        raise InputError(f"The test share is {share}. Choose one from 0 up to, but not, 1.")
+    everything = np.arange(len(rows))
+    times = groups = None
+    notes: tuple[str, ...] = ()
+    if settings.split == "time":
+        times = read_times(table, column)[rows]
+    elif settings.split == "group":
+        groups = _groups(table, rows, column)
+    elif (groups := _copies(table.frame[list(content)], rows)) is not None:
+        copies = counted(len(rows) - int(groups.max()) - 1, "repeated row")
+        where = "fold" if settings.split == "given" or not share else "side of the split"
+        notes = (f"The table has {copies}; identical rows stay in the same {where}.",)
+
+    if settings.split == "given":
+        if table.is_test is None:
+            raise InputError("This table gives no split. Add a test file, or split at random.")
+        train, test = everything[~table.is_test[rows]], everything[table.is_test[rows]]
+    elif share == 0:
+        train, test = everything, everything[:0]
+    elif times is not None:
+        train, test = time_split(times, share)
+    else:
+        train, test = random_split(len(rows), share, seed=settings.seed, groups=groups)
+    return Split(train, test, times, groups, notes)
+
+
+def make_folds(split: Split, settings: Settings) -> Literal["loo"] | Sequence[Fold]:
+    """Folds as positions within the training rows; fewer than asked where rows are too few."""
+    if settings.folds == "loo" and settings.split in ("random", "given"):
+        return "loo"
+    count = 10 if settings.folds == "loo" else settings.folds
+    if split.times is not None:
+        times = split.times[split.train]
+        return forward_folds(times, min(count, len(np.unique(times)) - 1))
+    groups = None if split.groups is None else split.groups[split.train]
+    most = len(split.train if groups is None else pd.unique(groups))
+    return random_folds(len(split.train), min(count, most), seed=settings.seed, groups=groups)
+
+
+def _groups(table: Table, rows: Rows, column: str | None) -> Rows:
+    """Rows that name no group form one group, since they may belong together."""
+    if column is None:
+        raise InputError("A split by group needs a column. Choose the one that names the groups.")
+    codes, names = pd.factorize(table.frame[column].iloc[rows], use_na_sentinel=False)
+    if names.dtype.kind in "biufM":
+        return codes
+    return pd.factorize(np.array([folded(str(name)) for name in names], dtype=object))[0][codes]
+
+
+def _copies(frame: pd.DataFrame, rows: Rows) -> Rows | None:
+    """A code for each row that its copies share; None if no row is a copy of another."""
+    hashes = np.zeros(len(frame), dtype=np.uint64)
+    for _, column in frame.items():
+        values = column if column.dtype.kind in "biuf" else pd.Series(pd.factorize(column)[0])
+        # Adding zero makes -0.0 and 0.0 the same bits.
+        hashes ^= (values.to_numpy(dtype=float, na_value=np.nan) + 0.0).view(np.uint64)
+        hashes ^= hashes >> np.uint64(32)
+        hashes *= np.uint64(0x9E3779B97F4A7C15)
+    hashes = hashes[rows]
+    ordered = np.sort(hashes)
+    distinct = 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+    if distinct == len(rows) or _is_coarse(frame, len(rows), distinct):
+        return None
+    return pd.factorize(hashes)[0]
+
+
+def _is_coarse(frame: pd.DataFrame, rows: int, distinct: int) -> bool:
+    """Whether equal rows are separate observations that coincide, as ratings from 1 to 5 do.
+
+    Holding such rows out together would hide whole regions of the table from training.
+    """
+    if distinct < 10 or (distinct <= 100 and rows >= 10 * distinct):
+        return True
+    glance = frame.iloc[:: max(1, len(frame) // 20_000)]
+    levels = [int(count) for count in glance.nunique(dropna=False)]
+    return max(levels) <= distinct / 2 and math.prod(levels) <= 10 * rows

@@ -1,0 +1,90 @@
+"""One column as models see it, a float a row, and the way back to the user's units."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from regress_core import InputError
+from regress_core.checks import Floats
+from regress_lab.tables.table import folded
+from regress_lab.tables.wording import quoted
+
+Kind = Literal["number", "date", "category"]
+MOST_INDICATORS = 200
+_EPOCH = np.datetime64("1970-01-01", "ms")
+_DAY = np.timedelta64(86_400_000, "ms")
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    kind: Kind = "number"
+    log: bool = False  # natural
+    levels: tuple[str, ...] = ()
+
+    def from_user(self, values: ArrayLike) -> Floats:
+        """Numbers, days since 1970 or level codes; NaN for whatever cannot be one."""
+        column = pd.Series(values, copy=False)
+        if self.kind == "category":
+            known = {folded(level): code for code, level in enumerate(self.levels)}
+            codes, spellings = pd.factorize(column)
+            found = [known.get(folded(_label(each)), np.nan) for each in spellings]
+            return np.array([*found, np.nan])[codes]
+        if self.kind == "date":
+            dates = pd.to_datetime(column, errors="coerce", format="ISO8601", utc=True)
+            days = (dates.dt.tz_localize(None).to_numpy() - _EPOCH) / _DAY
+            return np.full(len(days), np.nan) if column.dtype.kind in "biuf" else days
+        if column.dtype.kind not in "biuf":
+            column = pd.to_numeric(column.astype("str"), errors="coerce")
+        numbers = column.to_numpy(dtype=float, na_value=np.nan)
+        if self.log:
+            numbers = np.log(np.where(numbers > 0, numbers, np.nan))
+        infinite = np.isinf(numbers)
+        return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
+
+    def to_user(self, values: ArrayLike) -> NDArray:
+        """Numbers, datetime64 or level names; a gap gives NaN, NaT or None."""
+        numbers = np.asarray(values, dtype=float)
+        if self.kind == "category":
+            known = (numbers > -0.5) & (numbers < len(self.levels) - 0.5)
+            codes = np.where(known, np.rint(numbers), -1).astype(int)
+            return np.array([*self.levels, None], dtype=object)[codes]
+        if self.kind == "date":
+            return _EPOCH + np.rint(numbers * 86_400_000).astype("timedelta64[ms]")
+        with np.errstate(over="ignore"):
+            return np.exp(numbers) if self.log else numbers
+
+
+def describe(column: pd.Series, kind: Kind, *, log: bool = False) -> Variable:
+    """The variable that a column makes in this role."""
+    name = column.name
+    if kind == "number" and column.dtype.kind == "M":
+        kind = "date"
+    if log and (kind != "number" or (Variable(name).from_user(column) <= 0).any()):
+        raise InputError(
+            f"{quoted(name)} cannot go on a log scale, which needs numbers above 0. "
+            "Take it off the log scale."
+        )
+    return Variable(name, kind, log, _levels(column) if kind == "category" else ())
+
+
+def _levels(column: pd.Series) -> tuple[str, ...]:
+    """Each level in its commonest spelling, in an order that no row's position decides."""
+    counts = column.value_counts()
+    levels = {}
+    for value in counts.index:
+        levels.setdefault(folded(_label(value)), value)
+        if len(levels) > MOST_INDICATORS:
+            raise InputError(
+                f"{quoted(column.name)} has {len(counts):,} different values, and a category "
+                f"can have {MOST_INDICATORS}. Give it another role."
+            )
+    ordered = sorted(levels, key=levels.__getitem__ if column.dtype.kind in "iuf" else None)
+    return tuple(_label(levels[key]) for key in ordered)
+
+
+def _label(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
