@@ -1,5 +1,24 @@
 """Local regression in numpy: arrays in, arrays and frozen results out."""
 
+from regress_core.baselines import LeastSquares, Mean
 from regress_core.checks import InputError
+from regress_core.curves import (
+    ErrorCurve,
+    HeldOutError,
+    error_curve,
+    held_out_error,
+    variable_sweep,
+)
+from regress_core.knn import KNN
 
-__all__ = ["InputError"]
+__all__ = [
+    "KNN",
+    "ErrorCurve",
+    "HeldOutError",
+    "InputError",
+    "LeastSquares",
+    "Mean",
+    "error_curve",
+    "held_out_error",
+    "variable_sweep",
+]

@@ -2,12 +2,25 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regress_core.checks import Floats, InputError, Rows, as_matrix, as_numbers
+from regress_core.checks import (
+    Floats,
+    InputError,
+    Rows,
+    as_examples,
+    as_matrix,
+    as_target,
+    column_names,
+    in_column_order,
+)
+
+
+class NotFittedError(InputError, AttributeError):
+    """Also an AttributeError, so that `hasattr(model, "X_")` is simply false."""
 
 
 @dataclass(eq=False)
@@ -15,9 +28,17 @@ class Regressor(ABC):
     """A model that predicts `influence(queries) @ y`. Its settings are dataclass fields."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.X_, self.y_ = as_matrix(X, "X"), as_numbers(y, "y")
-        self.n_features_in_ = self.X_.shape[1]
-        self._fit()
+        matrix, target = as_examples(X, y)
+        self.X_, self.y_ = matrix.copy(), target.copy()
+        self.n_features_in_ = matrix.shape[1]
+        self.columns_ = column_names(X)
+        try:
+            self._fit()
+        except InputError:
+            # A refused fit must not leave new rows beside what an earlier fit learned.
+            for name in [name for name in vars(self) if name.endswith("_")]:
+                delattr(self, name)
+            raise
         return self
 
     @abstractmethod
@@ -37,26 +58,54 @@ class Regressor(ABC):
         """The weight of each training row in each prediction: (queries, training rows)."""
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """R², as in scikit-learn."""
-        actual = as_numbers(y, "y")
-        return float(1 - np.mean((actual - self.predict(X)) ** 2) / actual.var())
+        """R². As in scikit-learn, a constant target scores 1 if it is hit and 0 if not."""
+        predicted = self.predict(X)
+        actual = as_target(y, len(predicted))
+        if len(actual) == 0:
+            raise InputError("X has 0 rows. Give at least one row to score.")
+        if np.ptp(actual) == 0:
+            return float(np.allclose(predicted, actual, rtol=1e-12, atol=0))
+        # hypot sums squares without overflow.
+        ratio = float(np.hypot.reduce(actual - predicted) / np.hypot.reduce(actual - actual.mean()))
+        return 1 - ratio * ratio
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self, **params: Any) -> Self:
+        known = self.get_params()
+        if unknown := sorted(params.keys() - known.keys()):
+            raise InputError(
+                f"{type(self).__name__} has no setting {unknown[0]!r}. "
+                f"Its settings are: {', '.join(known) or 'none'}."
+            )
         vars(self).update(params)
         return self
 
     def clone(self, **params: Any) -> Self:
         """An unfitted copy, with `params` changed."""
-        return replace(self, **params)
+        return replace(self).set_params(**params)
 
     def _as_queries(self, queries: ArrayLike) -> Floats:
-        matrix = as_matrix(queries, "queries")
+        matrix = as_matrix(in_column_order(queries, self.columns_), "queries")
         if matrix.shape[1] != self.n_features_in_:
-            raise InputError(f"{matrix.shape[1]} features given, {self.n_features_in_} expected.")
+            raise InputError(
+                f"X has {matrix.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input. Reshape your data to one row a query."
+            )
         return matrix
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import RegressorTags, Tags, TargetTags
+
+        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+    if not TYPE_CHECKING:  # or mypy would accept any misspelt attribute
+
+        def __getattr__(self, name: str) -> Any:
+            if name.endswith("_") and not name.startswith("_") and "X_" not in vars(self):
+                raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit first.")
+            return object.__getattribute__(self, name)
 
 
 @dataclass(eq=False)
@@ -67,6 +116,7 @@ class LocalRegressor(Regressor):
     """
 
     knob: ClassVar[str]
+    block_cells: ClassVar[int] = 2**22  # how many predictions an error curve asks for at once
 
     @abstractmethod
     def predict_path(self, queries: ArrayLike, values: ArrayLike) -> Floats:
@@ -82,3 +132,7 @@ class LocalRegressor(Regressor):
 
         With `scale=True` it is in standard deviations; `scales_` holds each column's unit.
         """
+
+    def training_paths(self, values: ArrayLike, rows: Rows) -> tuple[Floats, Floats]:
+        """Training rows predicted with and without themselves; a method may share the work."""
+        return self.predict_path(self.X_[rows], values), self.loo_path(values, rows)

@@ -1,0 +1,1 @@
+"""The searches behind `KNN`: `line` for one variable, `cloud` for several."""

@@ -1,0 +1,40 @@
+"""Euclidean distance, computed so that rounding breaks no tie."""
+
+import numpy as np
+
+from regress_core.checks import Floats
+from regress_core.neighbors import ties
+
+
+def lengths(vectors: Floats) -> Floats:
+    """Euclidean norms along the last axis, of vectors of any size."""
+    with np.errstate(over="ignore"):
+        norms = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    out_of_range = (norms < 1e-140) | (norms > 1e140)
+    if out_of_range.any():
+        norms[out_of_range] = np.hypot.reduce(vectors[out_of_range], axis=-1, initial=0)
+    return norms
+
+
+class Metric:
+    """Distances in units of `scales`, and how much of a distance may be rounding."""
+
+    def __init__(self, X: Floats, scales: Floats) -> None:
+        self.scales = scales
+        self._is_scaled = bool((scales != 1).any())
+        low, high = X.min(axis=0), X.max(axis=0)
+        # A constant column adds the same to every distance, however large its value.
+        self._varying = low < high
+        self._extent = self.sizes(np.maximum(-low, high)[None]).item()
+
+    def distances(self, points: Floats, queries: Floats) -> Floats:
+        differences = points - queries
+        if self._is_scaled:
+            differences /= self.scales
+        return lengths(differences)
+
+    def sizes(self, queries: Floats) -> Floats:
+        return lengths(queries * self._varying / self.scales)
+
+    def tolerance(self, query_sizes: Floats, radii: Floats | float) -> Floats:
+        return ties.tolerance(self._extent, query_sizes, radii)

@@ -1,0 +1,88 @@
+"""Predictions at every k from one ranked list of neighbours, by cumulative sums."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regress_core.checks import Floats, Rows
+from regress_core.neighbors.metric import Metric
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Points in order of distance, (queries, width). A point stands for `counts` equal rows."""
+
+    distances: Floats
+    counts: Rows
+    totals: Floats  # the sum of y over a point's rows
+    query_sizes: Floats  # (queries, 1)
+    metric: Metric
+
+    def take(self, queries: np.ndarray) -> "Ranking":
+        parts = (self.distances, self.counts, self.totals, self.query_sizes)
+        return Ranking(*(part[queries] for part in parts), self.metric)  # type: ignore[call-arg]
+
+    def places(self, ks: Rows) -> Rows:
+        """Where each query's k-th row is, (queries, ks), as positions in the flattened arrays."""
+        n_queries, width = self.counts.shape
+        if (self.counts == 1).all():
+            return width * np.arange(n_queries)[:, None] + (ks - 1)
+        running = np.cumsum(self.counts)
+        return np.searchsorted(running, (running[::width] - self.counts[:, 0])[:, None] + ks)
+
+    def radii(self, ks: Rows) -> Floats:
+        return self.distances.take(self.places(ks))
+
+    def means(self, ks: Rows, by_distance: bool) -> Floats:
+        """Σ share·weight·y / Σ share·weight, (queries, ks)."""
+        inner, outer = self._tie_bounds(ks)
+        counts = _running(self.counts)
+        taken = counts.take(inner)
+        share = (ks - taken) / (counts.take(outer) - taken)
+
+        def shared_sum(terms: Floats) -> Floats:
+            running = _running(terms)
+            nearer = running.take(inner)
+            return nearer + share * (running.take(outer) - nearer)
+
+        if not by_distance:
+            return shared_sum(self.totals) / ks
+        distances = np.where(self.counts > 0, self.distances, np.inf)
+        at_zero = distances <= self.metric.tolerance(self.query_sizes, 0)
+        distances[at_zero] = 1
+        weights = distances.min(axis=1, keepdims=True) / distances
+        means = shared_sum(weights * self.totals) / shared_sum(weights * self.counts)
+        hit = at_zero.any(axis=1)
+        totals, counts = (np.sum(a[hit], 1, where=at_zero[hit]) for a in (self.totals, self.counts))
+        means[hit] = (totals / counts)[:, None]
+        return means
+
+    def _tie_bounds(self, ks: Rows) -> tuple[Rows, Rows]:
+        """Where the tie at each k-th row starts and ends, as positions in `_running` sums."""
+        places = self.places(ks)
+        query = np.arange(len(places))[:, None]
+        inner = places + query
+        outer = inner + 1
+        loosest = self.metric.tolerance(self.query_sizes, self.distances[:, -1:])
+        tied = np.flatnonzero((np.diff(self.distances) <= 2 * loosest).any(axis=1))
+        if tied.size:
+            radii = self.distances.take(places[tied])
+            slack = self.metric.tolerance(self.query_sizes[tied], radii)
+            first = (self.distances.shape[1] + 1) * query[tied]
+            inner[tied] = first + _count_within(self.distances[tied], radii - slack)
+            outer[tied] = first + _count_within(self.distances[tied], radii + slack)
+        return inner, outer
+
+
+def _running(terms: np.ndarray) -> Floats:
+    """Cumulative sums along each row, from 0."""
+    sums = np.zeros((len(terms), terms.shape[1] + 1), terms.dtype)
+    np.cumsum(terms, axis=1, out=sums[:, 1:])
+    return sums
+
+
+def _count_within(distances: Floats, limits: Floats) -> Rows:
+    """`searchsorted` row by row: complex numbers sort by their real part, here the row."""
+    row = np.arange(len(distances))[:, None]
+    found = np.searchsorted((row + 1j * distances).ravel(), row + 1j * limits, side="right")
+    return found - row * distances.shape[1]
