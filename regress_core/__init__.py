@@ -10,9 +10,11 @@ from regress_core.curves import (
     variable_sweep,
 )
 from regress_core.knn import KNN
+from regress_core.lwr import LWR
 
 __all__ = [
     "KNN",
+    "LWR",
     "ErrorCurve",
     "HeldOutError",
     "InputError",

@@ -1,0 +1,156 @@
+"""Local fits in several variables.
+
+Wide neighbourhoods get their moments from one matrix product, weights @ (row·rowᵀ). Narrow ones,
+and those that lost digits that way, gather their own rows and measure them from the nearest.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from regress_core import weighted_fit
+from regress_core.checks import Floats, Rows
+from regress_core.local_fit.batches import CACHE, MEMORY, padded_runs, slices
+from regress_core.local_fit.neighbourhoods import Neighbourhoods, Space
+from regress_core.local_fit.problem import Block, Problem
+from regress_core.local_fit.terms import Terms
+from regress_core.weighted_fit import Planes
+
+MAX_PRODUCT_TERMS = 70  # beyond this, a table of all the products costs more than it saves
+TILE = 1024  # training rows in one matrix product
+
+
+class ManyVariables:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.space = Space(problem)
+        self.terms = Terms(problem)
+        self.count = len(problem.y)
+
+    def fit(self, queries: Floats, taus: Floats, left_out: Rows | None) -> Iterator[Block]:
+        per_query = len(taus) * (self.terms.size + 2) ** 2
+        for block in self._blocks(len(queries), per_query):
+            own = None if left_out is None else left_out[block]
+            planes = self._planes(self.space.around(queries[block], taus, own))
+            yield block, *self.terms.tangents(planes, queries[block])
+
+    def radii(self, queries: Floats) -> Floats:
+        radii = np.empty(len(queries))
+        for block in self._blocks(len(queries)):
+            radii[block] = self.space.radii(queries[block])
+        return radii
+
+    def kernel_weights(self, queries: Floats, tau: Floats) -> Floats:
+        weights = np.empty((len(queries), self.count))
+        for block in self._blocks(len(queries)):
+            around = self.space.around(queries[block], tau, None)
+            each = np.arange(len(around.nearest))
+            weights[block] = around.weights(around.remoteness, np.zeros_like(each), each)
+        return weights
+
+    def influence(self, queries: Floats, tau: Floats) -> Floats:
+        """wᵢ·(1 + (rowᵢ − mean)·C⁻¹·(query − mean)), for weights that sum to 1."""
+        influence = self.kernel_weights(queries, tau)
+        influence /= influence.sum(axis=1, keepdims=True)
+        if np.isnan(influence).any():
+            return influence
+        width = self.terms.size + 2
+        for block in slices(len(queries), 8 * CACHE // (width * max(self.count, width))):
+            weights = influence[block]
+            origins = self._origins(weights.argmax(axis=1))
+            rows = np.broadcast_to(np.arange(self.count), weights.shape)
+            means, covariances = weighted_fit.centred(self._moments(rows, weights, origins))
+            offsets = self.terms.of(queries[block]) - origins[:, 0, 1:-1] - means[:, :-1]
+            pull, _ = weighted_fit.solve(covariances[:, :-1, :-1], offsets, self.problem.ridge)
+            for tile in slices(self.count, MEMORY // width):
+                spread = (self.terms.rows(tile) - origins)[..., 1:-1] - means[:, None, :-1]
+                weights[:, tile] *= 1 + np.einsum("bnp,bp->bn", spread, pull)
+        return influence
+
+    def _blocks(self, queries: int, per_query: int = 1) -> Iterator[slice]:
+        # On many rows, a larger block shares the cost of reading them.
+        distances = MEMORY * 4 if self.count > 2**15 else MEMORY // 4
+        return slices(queries, min(distances // self.count, MEMORY // per_query))
+
+    def _planes(self, around: Neighbourhoods) -> Planes:
+        """A plane for each (value, query); NaN where the kernel holds no row."""
+        shape, size = around.limits.shape, self.terms.size
+        planes = Planes(np.zeros((*shape, size)), np.full(shape, np.nan), np.zeros((*shape, size)))
+
+        def store(values: Rows, queries: Rows, found: Planes) -> None:
+            for whole, part in zip(planes, found, strict=True):
+                whole[values, queries] = part
+
+        sample = np.ascontiguousarray(around.remoteness[:, :: 1 + self.count // 128])
+        shares = np.array([(sample < limits[:, None]).mean(axis=1) for limits in around.limits])
+        wide = (shares > 0.1) & (size <= min(MAX_PRODUCT_TERMS, self.count))
+        values, queries = np.nonzero(wide)
+        if len(values):
+            moments = self._moments_by_product(around, values, queries)
+            found, accurate = weighted_fit.planes_from_moments(moments, self.problem.ridge)
+            store(values, queries, found)
+            wide[values, queries] = accurate
+
+        values, queries = np.nonzero(~wide)
+        for part in slices(len(values), MEMORY // self.count):
+            for result in self._planes_by_gathering(around, values[part], queries[part]):
+                store(*result)
+        return planes
+
+    def _moments_by_product(self, around: Neighbourhoods, values: Rows, queries: Rows) -> Floats:
+        width = self.terms.size + 2
+        first, second = np.triu_indices(width)
+        packed = np.zeros((len(values), len(first)))
+        for number, tile in enumerate(slices(self.count, TILE)):
+            products = self._kept_products[number] if self._kept_products else self._products(tile)
+            for part in slices(len(values), 4 * CACHE // len(products)):
+                remoteness = around.remoteness[queries[part], tile]
+                packed[part] += around.weights(remoteness, values[part], queries[part]) @ products
+        place = np.empty((width, width), dtype=np.intp)
+        place[first, second] = place[second, first] = np.arange(len(first))
+        return packed.take(place, axis=1)
+
+    def _products(self, tile: slice) -> Floats:
+        columns = np.ascontiguousarray(self.terms.rows(tile).T)
+        return np.concatenate([column * columns[j:] for j, column in enumerate(columns)]).T
+
+    @cached_property
+    def _kept_products(self) -> list[Floats]:
+        small = self.count * (self.terms.size + 2) ** 2 <= MEMORY
+        return [self._products(tile) for tile in slices(self.count, TILE)] if small else []
+
+    def _planes_by_gathering(
+        self, around: Neighbourhoods, values: Rows, queries: Rows
+    ) -> Iterator[tuple[Rows, Rows, Planes]]:
+        inside = around.remoteness[queries] < around.limits[values, queries, None]
+        members = np.flatnonzero(inside)
+        bounds = np.searchsorted(members, np.arange(len(values) + 1) * self.count)
+        budget = 8 * CACHE // (self.terms.size + 2)
+        for pairs, places, real in padded_runs(bounds[:-1], np.diff(bounds), budget):
+            value, query = values[pairs], queries[pairs]
+            rows = members[places] - pairs[:, None] * self.count
+            weights = around.weights(around.remoteness[query[:, None], rows], value, query) * real
+            origins = self._origins(around.nearest[query])
+            if rows.shape[1] <= self.terms.size:
+                shifted = self.terms.rows(rows) - origins
+                found = weighted_fit.planes_from_few_rows(shifted, weights, self.problem.ridge)
+            else:
+                moments = self._moments(rows, weights, origins)
+                found, _ = weighted_fit.planes_from_moments(moments, self.problem.ridge)
+            centres, levels = found.centres + origins[:, 0, 1:-1], found.levels + origins[:, 0, -1]
+            yield value, query, Planes(centres, levels, found.slopes)
+
+    def _origins(self, rows: Rows) -> Floats:
+        origins = self.terms.rows(rows[:, None])
+        origins[..., 0] = 0  # the column of ones stays
+        return origins
+
+    def _moments(self, rows: Rows, weights: Floats, origins: Floats) -> Floats:
+        width = origins.shape[-1]
+        moments = np.zeros((len(rows), width, width))
+        for tile in slices(rows.shape[1], max(8 * CACHE // width, TILE)):
+            shifted = self.terms.rows(rows[:, tile])
+            shifted -= origins
+            moments += weighted_fit.weighted_moments(shifted, weights[:, tile])
+        return moments

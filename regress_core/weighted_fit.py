@@ -1,0 +1,93 @@
+"""Weighted least squares for a batch of neighbourhoods, safe where a neighbourhood is flat.
+
+A row is [1, terms…, y], with the terms in training standard deviations. The slopes are
+(C + ridge·I)⁻¹c, for the weighted covariances C of the terms and c of the terms with y, except
+that an eigenvector of C whose variance is below `MIN_VARIANCE` gets no slope.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regress_core.checks import Floats
+
+MIN_VARIANCE = 1e-6
+
+
+class Planes(NamedTuple):
+    """Each neighbourhood's plane, which passes through its weighted mean."""
+
+    centres: Floats  # (batch, terms)
+    levels: Floats  # (batch,)
+    slopes: Floats  # (batch, terms)
+
+    def at(self, terms: Floats) -> Floats:
+        return self.levels + np.einsum("...p,...p->...", terms - self.centres, self.slopes)
+
+
+def weighted_moments(rows: Floats, weights: Floats) -> Floats:
+    """Σ w·row·rowᵀ, from rows (batch, rows, columns) and weights (batch, rows).
+
+    Measure the rows from one that has much weight, so that centring cancels few digits.
+    """
+    return (rows * weights[..., None]).swapaxes(1, 2) @ rows
+
+
+def centred(moments: Floats) -> tuple[Floats, Floats]:
+    """The weighted means and covariances of [terms…, y]."""
+    scaled = moments[:, 1:] / moments[:, :1, :1]
+    means = scaled[:, :, 0]
+    return means, scaled[:, :, 1:] - means[:, :, None] * means[:, None, :]
+
+
+def planes_from_moments(moments: Floats, ridge: float) -> tuple[Planes, NDArray[np.bool_]]:
+    """The planes, and whether each kept about 11 digits when its moments were centred."""
+    means, covariances = centred(moments)
+    raw_variance = np.einsum("bpp->b", moments[:, 1:-1, 1:-1]) / moments[:, 0, 0]
+    slopes, accurate = solve(
+        covariances[:, :-1, :-1], covariances[:, :-1, -1], ridge, 1e-5 * raw_variance
+    )
+    return Planes(means[:, :-1], means[:, -1], slopes), accurate
+
+
+def planes_from_few_rows(rows: Floats, weights: Floats, ridge: float) -> Planes:
+    """The same planes from AAᵀ, which has the eigenvalues of AᵀA and is smaller for few rows."""
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    means = np.einsum("bk,bkp->bp", shares, rows[..., 1:])
+    spread = (rows[..., 1:] - means[:, None]) * np.sqrt(shares)[..., None]
+    terms = spread[..., :-1]
+    mix, _ = solve(terms @ terms.swapaxes(1, 2), spread[..., -1], ridge)
+    return Planes(means[:, :-1], means[:, -1], np.einsum("bk,bkp->bp", mix, terms))
+
+
+def solve(
+    covariances: Floats, targets: Floats, ridge: float, doubtful: Floats | float = 0.0
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """(C + ridge·I)⁻¹·target in the directions that vary, and whether all exceed `doubtful`."""
+    count, size = targets.shape
+    solutions, sure = np.empty((count, size)), np.ones(count, dtype=bool)
+    floors = np.broadcast_to(np.maximum(doubtful, MIN_VARIANCE), count)
+    full = _eigenvalues_exceed(covariances, floors)
+    shrunk = covariances[full] + ridge * np.eye(size)
+    solutions[full] = np.linalg.solve(shrunk, targets[full, :, None])[..., 0]
+
+    variances, directions = np.linalg.eigh(covariances[~full])
+    kept = variances >= MIN_VARIANCE
+    along = np.einsum("bpk,bp->bk", directions, targets[~full])
+    along *= kept / (np.maximum(variances, MIN_VARIANCE) + ridge)
+    solutions[~full] = np.einsum("bpk,bk->bp", directions, along)
+    sure[~full] = ~(kept & (variances < floors[~full, None])).any(axis=1)
+    return solutions, sure
+
+
+def _eigenvalues_exceed(matrices: Floats, floors: Floats) -> NDArray[np.bool_]:
+    """Whether M − floor·I has a Cholesky factor. numpy's would raise for the whole batch."""
+    factor = np.zeros_like(matrices)
+    positive = np.ones(len(matrices), dtype=bool)
+    for j in range(matrices.shape[1]):
+        column = matrices[:, j, j:] - np.einsum("bik,bk->bi", factor[:, j:, :j], factor[:, j, :j])
+        pivot = column[:, 0] - floors
+        positive &= pivot > 0
+        factor[:, j:, j] = column / np.sqrt(np.where(positive, pivot, np.inf))[:, None]
+    return positive
