@@ -79,7 +79,9 @@ class Dataset(Split):
                 usable &= np.isin(X[:, index], self.X[self.train, index])
             for rows, fault in (blank, "is missing"), (~blank & ~usable, _fault(variable)):
                 if rows.any():
-                    note = f"{quoted(variable.name)} {fault}, and was filled from the training rows."
+                    note = (
+                        f"{quoted(variable.name)} {fault}, and was filled from the training rows."
+                    )
                     notes[note] = np.flatnonzero(rows)
         if notes and self.prepare is None:
             X = GapFiller(self.X[self.train])(X)
@@ -153,7 +155,9 @@ def _resolved(table: Table, settings: Settings, roles: dict[str, Role]) -> Setti
         )
     target = _column(target, frame.columns)
     if frame[target].dtype.kind not in "biuf" and roles[target] != "number":
-        raise InputError(f"The target {quoted(target)} does not hold numbers. Choose one that does.")
+        raise InputError(
+            f"The target {quoted(target)} does not hold numbers. Choose one that does."
+        )
     return replace(settings, target=target, split=split, split_column=column)
 
 

@@ -1,0 +1,25 @@
+"""The `regress-lab` command. Each subcommand keeps its heavy imports inside itself."""
+
+from typing import Any
+
+import click
+
+from regress_core import InputError
+from regress_lab.cli.table import table
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="regress-lab")
+def main() -> None:
+    """Explore k-nearest-neighbour and locally weighted regression."""
+
+
+main.add_command(table)

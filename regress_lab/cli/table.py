@@ -1,0 +1,59 @@
+"""`regress-lab table`: show how a file is read."""
+
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from regress_lab.settings import Reading
+
+_READING_OPTIONS = (
+    click.option("--separator", help="One character, or 'tab' or 'space'."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--header-row", type=click.IntRange(0), help="Counted from 1; 0 for no header."),
+    click.option("--encoding", help="Such as utf-8, cp1250 or shift_jis."),
+    click.option("--sheet", help="The name of a workbook's sheet."),
+    click.option("--day-first/--month-first", default=None, help="How to read 01/02/2024."),
+)
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command one option for each field of `Reading`."""
+    for option in reversed(_READING_OPTIONS):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--test-file", metavar="FILE", help="A separate file of test rows.")
+@click.option("--rows", default=5, type=click.IntRange(0), help="How many rows to print.")
+@reading_options
+def table(files: tuple[str, ...], test_file: str | None, rows: int, **overrides: Any) -> None:
+    """Print what is read from FILE, or from a file of variables and a file of targets."""
+    from regress_lab.tables.read import load, read_files
+    from regress_lab.tables.roles import suggest_roles
+    from regress_lab.tables.wording import counted
+
+    read = read_files(
+        [load(file) for file in files],
+        Reading(**overrides),
+        test_file=load(test_file) if test_file else None,
+    )
+    frame = read.frame
+    lines = [f"{read.name}: {counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}"]
+    lines += [*read.notes, ""]
+    widest = max(map(len, frame.columns))
+    for name, suggestion in suggest_roles(read).items():
+        role = "target" if name == read.target else suggestion.role
+        gaps = int(frame[name].isna().sum())
+        reason = suggestion.reason + (f", {counted(gaps, 'gap')}" if gaps else "")
+        lines.append(f"{name:{widest}}  {role:8}  {reason}")
+    if rows:
+        lines += ["", frame.head(rows).to_string(index=False, float_format="{:.15g}".format)]
+    # A cell must not steer the terminal, nor fail in one that lacks its characters.
+    text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", "\n".join(lines))
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(text.encode(encoding, "replace").decode(encoding))

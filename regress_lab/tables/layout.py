@@ -1,0 +1,179 @@
+"""Where a table starts: its titles, its header and its units, judged from the first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regress_core import InputError
+from regress_lab.tables.cells import kind_of
+from regress_lab.tables.wording import counted, quoted
+
+HEAD_ROWS = 400
+_JUDGED_COLUMNS = 40  # enough to tell a header from a row of values
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]  # empty without a header
+    header_row: int  # counted from 1; 0 without a header
+    start: int  # rows before the data
+    notes: list[str]
+
+
+def is_comment(row: Row) -> bool:
+    """Starts with a comment sign, unlike the data `#N/A,2`, `#12,2` or `%,2`."""
+    if not row or not row[0].startswith(("#", "%", "//")) or kind_of(row[0]) == "gap":
+        return False
+    if re.match(r"[#%/]+\s", row[0]) or not any(row[1:]):
+        return True
+    return not any(kind_of(cell) == "value" for cell in row[1:_JUDGED_COLUMNS])
+
+
+class _Head:
+    """The first rows, each scored by its words and values in the columns that hold values."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = rows
+        width = min(max(map(len, rows)), _JUDGED_COLUMNS)
+        kinds = np.full((len(rows), width), "gap", dtype=object)
+        self.comment = np.array([is_comment(row) for row in rows])
+        for index, row in enumerate(rows):
+            kinds[index, : len(row)] = [kind_of(cell) for cell in row[:width]]
+        self.filled = np.array([sum(map(bool, row[:width])) for row in rows])
+        is_value, is_word = kinds == "value", kinds == "word"
+        with_values = is_value.any(axis=1) & ~self.comment
+        self.holds_values = is_value[with_values].sum(axis=0) > is_word[with_values].sum(axis=0)
+        self.values = is_value[:, self.holds_values].sum(axis=1)
+        self.words = is_word[:, self.holds_values].sum(axis=1)
+        self.is_word = is_word
+        typical = self.filled[with_values] if with_values.any() else self.filled
+        self.full = self.filled > np.median(typical) / 2
+        self.is_data = (self.values > self.words) & self.full & ~self.comment
+        self.is_heading = (self.words > 0) & (self.words >= self.values)
+
+    def first_data_row(self) -> int | None:
+        """Past any block of settings, such as `Rate,100`, that stands above a longer table."""
+        data = np.flatnonzero(self.is_data)
+        if not len(data):
+            return None
+        for at in np.flatnonzero(self.is_heading & self.full & (self.values == 0)):
+            above, below = data[data < at], data[data > at]
+            if not 0 < len(above) < len(below) or self.rows[at] in self.rows[:at]:
+                continue
+            wider = self.filled[at] > self.filled[:at].max()
+            if wider or (self.filled[at - 1] == 0 and self.filled[at] > 1):
+                return int(below[0])
+        return int(data[0])
+
+    def header_above(self, first: int) -> int | None:
+        """The row with the most names; of two with as many, the lower one holds units."""
+        found = [i for i in range(first) if self.is_heading[i] and self.full[i]]
+        found = [i for i in found if not self.comment[i]] or found[-1:]
+        block = found[-1:]
+        while block and block[0] - 1 in found:
+            block.insert(0, block[0] - 1)
+        if not block:
+            return None
+        if self.filled[block[-1]] <= 2 and (len(block) > 2 or self.rows[block[0]][0].endswith(":")):
+            return block[-1]  # `Operator:,Ann` above a table of two columns
+        return max(block, key=lambda i: len(set(self.rows[i]) - {""}))
+
+    def is_named_by_numbers(self, at: int) -> bool:
+        """Whether the values in a row are names: years, pandas' 0, 1, 2, or wavelengths."""
+        row, below = self.rows[at], [row for row in self.rows[at + 1 :] if any(row)]
+        columns = [c for c in np.flatnonzero(self.holds_values) if c < len(row) and row[c]]
+        numbered = [c for c in columns if not self.is_word[at, c]]
+        under = [cells[c] for cells in below for c in numbered if c < len(cells) and cells[c]]
+        if len(numbered) < 2 or not under or not all(row[c][:9].isdecimal() for c in numbered):
+            return False
+        names = [int(row[c][:9]) for c in numbered]
+        steps = set(np.diff(names).tolist())
+        if all(1900 <= name <= 2100 for name in names) and steps <= {*range(-10, 11)} - {0}:
+            return sum(cell[:4].isdecimal() and "1900" <= cell <= "2100" for cell in under) < (
+                len(under) / 2
+            )
+        if len(steps) > 1 or min(steps) < 1:
+            return False
+        labelled = len(numbered) < len(columns) or (not row[0] and len(names) > 2)
+        pandas_default = names[:2] == [0, 1] or len(names) > 4
+        return labelled or (pandas_default and not any(cell.isdecimal() for cell in under))
+
+    def is_units(self, at: int, first: int) -> bool:
+        """Words where values belong, in a row whose text is no level of the rows below."""
+        levels = {(c, cell) for row in self.rows[first:] for c, cell in enumerate(row[:3]) if cell}
+        has_level = any((c, cell) in levels for c, cell in enumerate(self.rows[at][:3]))
+        return bool(self.words[at] > self.values[at] and not has_level)
+
+
+def find_layout(rows: Sequence[Row], header_row: int | None) -> Layout:
+    """`rows` are the first rows of a file, their cells stripped, blank rows included."""
+    if not any(map(any, rows)):
+        raise InputError("The file is empty. Check that the table was saved, and try again.")
+    head = _Head(rows)
+    first = head.first_data_row()
+    if header_row is not None:
+        if not 0 <= header_row <= len(rows) or (header_row and not any(rows[header_row - 1])):
+            raise InputError(
+                f"Row {header_row} cannot be the header. Choose a filled row between 1 and "
+                f"{len(rows)}, or 0 for no header."
+            )
+        header = header_row - 1 if header_row else None
+    elif first is None:
+        header = int(np.argmax(head.full & ~head.comment))
+    else:
+        header = head.header_above(first)
+        if (header is None or head.filled[header] < head.filled[first] - 1) and (
+            head.is_named_by_numbers(first)
+        ):
+            header = first
+    if header is None:
+        return _without_header(head, first or 0, header_row)
+
+    notes = _skipped(rows[:header])
+    start = header + 1
+    while first is not None and start < first:
+        if any(rows[start]):
+            if not head.is_units(start, first):
+                break
+            text = ", ".join(filter(None, rows[start]))
+            notes.append(f"Skipped row {start + 1} as a units row: {quoted(text)}.")
+        start += 1
+    return Layout(_names(head, header), header + 1, start, notes)
+
+
+def _without_header(head: _Head, first: int, header_row: int | None) -> Layout:
+    """Keep the rows just above `first` that are data with gaps, or with a stray word."""
+    while first and head.filled[first - 1] and not head.comment[first - 1]:
+        if head.words[first - 1] or not head.values[first - 1]:
+            if not (head.full[first - 1] and (header_row == 0 or not head.words[first - 1])):
+                break
+        first -= 1
+    notes = ["Found no header row, so the columns are numbered."] if header_row is None else []
+    return Layout([], 0, first, _skipped(head.rows[:first]) + notes)
+
+
+def _names(head: _Head, header: int) -> list[str]:
+    names = list(head.rows[header])
+    if head.comment[header]:
+        names[0] = re.sub(r"^[#%/]+ +(?!of )", "", names[0])
+    if header and head.filled[header - 1] > 1 and not head.comment[header - 1]:
+        # A name merged over two rows sits in the upper one; a group's name tells repeats apart.
+        repeats, group = Counter(names), ""
+        for column, upper in enumerate(head.rows[header - 1][: len(names)]):
+            group = upper or group
+            names[column] = names[column] or upper
+            if repeats[names[column]] > 1 and names[column]:
+                names[column] = f"{group} {names[column]}"
+    return names
+
+
+def _skipped(rows: Sequence[Row]) -> list[str]:
+    titles = [" ".join(row) for row in rows if any(row)]
+    if not titles:
+        return []
+    return [f"Skipped {counted(len(titles), 'line')} above the table, from {quoted(titles[0])}."]

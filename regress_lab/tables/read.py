@@ -1,0 +1,137 @@
+"""Any supported file, or a pair of them, as a table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from regress_core import InputError
+from regress_lab.settings import Reading
+from regress_lab.tables.combine import side_by_side, variables_then_target, width, with_test_rows
+from regress_lab.tables.delimited import read_delimited
+from regress_lab.tables.limits import MEGABYTE, limits
+from regress_lab.tables.matlab import read_matlab
+from regress_lab.tables.table import Table
+from regress_lab.tables.tidy import tidy
+from regress_lab.tables.wording import named, quoted
+from regress_lab.tables.workbook import read_workbook
+
+File = tuple[str, bytes]  # a name and its contents
+_UNSET = Reading()
+
+
+def read_table(
+    source: PathLike[str] | str | bytes,
+    reading: Reading = _UNSET,
+    *,
+    name: str = "",
+    keep_all: bool = False,
+) -> Table:
+    """Read a path or a file's bytes. The contents decide the format, not the name.
+
+    `keep_all` is for rows to predict: none is left out as a total or a note, codes such as 007
+    stay text, and no column need be numeric.
+
+    >>> read_table(b"x;y\\n1,5;2\\n2,5;4\\n").frame["x"].tolist()
+    [1.5, 2.5]
+    """
+    if isinstance(source, bytes | bytearray | memoryview):
+        data = bytes(source)
+    else:
+        own_name, data = load(source)
+        name = name or own_name
+    table = _read((name, data), reading, keep_all=keep_all)
+    return table if keep_all else _with_numbers(table)
+
+
+def read_files(
+    files: Sequence[File], reading: Reading = _UNSET, *, test_file: File | None = None
+) -> Table:
+    """One file, or the variables and the target as two in either order; and any test rows."""
+    if len(files) not in (1, 2):
+        raise InputError(
+            f"There are {len(files)} files. Give one table, or one file of variables and one "
+            "of targets."
+        )
+    limits().check_size(sum(len(data) for _, data in [*files, test_file or ("", b"")]))
+    table = _read(files[0], reading) if len(files) == 1 else _read_pair(files, reading)
+    if test_file is not None:
+        if table.is_test is not None:
+            raise InputError(
+                f"{quoted(table.name)} has test rows of its own. Remove the test file."
+            )
+        # The test file is laid out in its own way, but its dates are written as the others are.
+        alike = replace(reading, sheet=None, header_row=None, day_first=table.reading.day_first)
+        table = with_test_rows(table, _read_named(test_file, alike))
+    limits().check_shape(*table.frame.shape)
+    return _with_numbers(table)
+
+
+def load(path: PathLike[str] | str) -> File:
+    """A file from disk, unless it is too large."""
+    file = Path(path)
+    try:
+        limits().check_size(file.stat().st_size)
+        with file.open("rb") as stream:  # a pipe has no size to check beforehand
+            size = file.stat().st_size or limits().megabytes * MEGABYTE
+            return file.name, stream.read(size + 1)
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"Cannot open {quoted(path)}: {cause}. Check the path.") from error
+
+
+def _read(file: File, reading: Reading, *, keep_all: bool = False) -> Table:
+    name, data = file
+    limits().check_size(len(data))
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        table = tidy(read_workbook(data, reading), keep_all=keep_all)
+    elif _is_matlab(data):
+        table = read_matlab(data)
+    else:
+        table = tidy(read_delimited(data, reading), keep_all=keep_all)
+    limits().check_shape(*table.frame.shape)
+    return replace(table, name=name)
+
+
+def _is_matlab(data: bytes) -> bool:
+    is_version_4 = data[1:4] == b"\0\0\0" and data[12:16] == bytes(4) and data[17:20] == bytes(3)
+    is_later = data[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM")
+    return is_version_4 or is_later or data.startswith(b"\x89HDF")
+
+
+def _read_named(file: File, reading: Reading, *, keep_all: bool = False) -> Table:
+    """Among several files, an error says which one it is about."""
+    try:
+        return _read(file, reading, keep_all=keep_all)
+    except InputError as error:
+        raise InputError(f"{quoted(file[0])}: {error}") from error
+
+
+def _read_pair(files: Sequence[File], reading: Reading) -> Table:
+    tables = [_read_named(file, reading) for file in files]
+    is_test = ["test" in name.lower() for name, _ in files]
+    if min(map(width, tables)) > 1 and sum(is_test) == 1:
+        return with_test_rows(tables[is_test.index(False)], tables[is_test.index(True)])
+    if min(map(width, tables)) == 2 and reading.decimal is None:  # 1,5 is one target, not two
+        return _read_pair(files, replace(reading, decimal=","))
+    # A blank line may be a gap. Dropping it would pair every later row with the wrong target.
+    whole = [_read_named(file, reading, keep_all=True) for file in files]
+    if len(whole[0].frame) == len(whole[1].frame) and not any(
+        note.startswith("Left out") for table in tables for note in table.notes
+    ):
+        tables = [
+            table if len(table.frame) == len(kept.frame) else kept
+            for table, kept in zip(tables, whole, strict=True)
+        ]
+    return side_by_side(*variables_then_target(*tables))
+
+
+def _with_numbers(table: Table) -> Table:
+    if not any(column.dtype.kind in "iuf" and column.count() for _, column in table.frame.items()):
+        raise InputError(
+            f"There is no numeric column among {named(list(table.frame.columns))}. "
+            "Check the separator and the decimal mark, or add the numbers to predict."
+        )
+    return table

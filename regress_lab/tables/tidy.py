@@ -1,0 +1,141 @@
+"""From the cells of a text file or a sheet to a table of typed, named columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from regress_core import InputError
+from regress_lab.settings import Reading
+from regress_lab.tables.column import Column, read_column
+from regress_lab.tables.extras import find_extras
+from regress_lab.tables.numerals import Mark
+from regress_lab.tables.table import ROW_LABELS, Table, default_name
+from regress_lab.tables.wording import counted, listed, named, quoted
+
+_MOST_COLUMN_NOTES = 6
+
+
+@dataclass
+class Grid:
+    """The cells below a header. A column is pieces of numbers or text, indexed by row number."""
+
+    names: list[str]
+    columns: list[list[pd.Series]]
+    notes: list[str] = field(default_factory=list)
+    reading: Reading = field(default_factory=Reading)
+    mark: Mark | None = None  # the decimal mark, where the first rows show it
+    sheets: tuple[str, ...] = ()
+
+
+def tidy(grid: Grid, *, keep_all: bool) -> Table:
+    """Empties `grid` as it goes, so that a large table is never held twice."""
+    spans = [piece.index[[0, -1]] for pieces in grid.columns for piece in pieces if len(piece)]
+    rows = pd.RangeIndex(np.min(spans), np.max(spans) + 1) if spans else pd.RangeIndex(0)
+    filled = np.zeros(len(rows), dtype=bool)
+    columns = []
+    while grid.columns:
+        pieces = grid.columns.pop(0)
+        column = read_column(pieces, rows, grid.reading, grid.mark)
+        filled |= column.values.notna().to_numpy()
+        filled[column.text.index - rows.start] = True
+        if len(grid.names) == 1:  # here, NA is a row of the table
+            for piece in pieces:
+                filled[piece.index[piece.notna() & (piece != "")] - rows.start] = True
+        columns.append(column)
+    if not filled.any():
+        raise InputError("The file has no data rows. Add rows of values below the header.")
+    if keep_all and filled.mean() > 0.55:  # fewer, and the blank rows are double spacing
+        filled[filled.argmax() : len(filled) - filled[::-1].argmax()] = True
+    _drop_rows(columns, rows[~filled])
+
+    kept = [
+        (name, column)
+        for name, column in zip(grid.names, columns, strict=True)
+        if name or len(column.text) or column.values.count()
+    ] or [("", columns[0])]
+    names, columns = [name for name, _ in kept], [column for _, column in kept]
+    del kept, column, pieces
+    notes = list(grid.notes)
+    if not keep_all:
+        extras = find_extras(columns, names, columns[0].values.index)
+        for kind, numbers in extras.items():
+            notes.append(f"Left out {counted(len(numbers), kind)} (row {listed(numbers)}).")
+        _drop_rows(columns, pd.Index([row for numbers in extras.values() for row in numbers]))
+
+    typed = [_typed(column, keep_all) for column in columns]
+    if grid.reading.header_row and not names[0] and len(names) > 1 and _are_labels(typed[0]):
+        names[0] = ROW_LABELS
+        notes.append("The unnamed first column holds row labels, which are not a feature.")
+    names = distinct_names(names, notes)
+    notes += _column_notes(names, columns, typed)
+    marks = {column.mark for column in columns} | {grid.mark}
+    if "," in marks:
+        notes.append("The comma is the decimal mark.")
+    orders = (column.day_first for column in columns if column.day_first is not None)
+    reading = replace(
+        grid.reading,
+        decimal=grid.mark or ("," if "," in marks else "."),
+        day_first=next(orders, grid.reading.day_first),
+    )
+    frame = pd.DataFrame(
+        {name: values.array for name, values in zip(names, typed, strict=True)}, copy=False
+    )
+    return Table(frame, notes=tuple(notes), sheets=grid.sheets, reading=reading)
+
+
+def distinct_names(names: Sequence[str], notes: list[str]) -> list[str]:
+    """Number the blank names and the repeated ones, and add a note on the latter."""
+    wanted = [" ".join(name.split()) or default_name(at) for at, name in enumerate(names)]
+    distinct: dict[str, str] = {}
+    taken = set(wanted)
+    for name in wanted:
+        unique, copy = name, 1
+        while unique in distinct or (copy > 1 and unique in taken):
+            copy += 1
+            unique = f"{name} ({copy})"
+        distinct[unique] = name
+    if renamed := [unique for unique, name in distinct.items() if unique != name]:
+        notes.append(f"Repeated names became {named(renamed)}.")
+    return list(distinct)
+
+
+def _drop_rows(columns: list[Column], rows: pd.Index) -> None:
+    if len(rows):
+        for index, column in enumerate(columns):
+            columns[index] = column.without(rows)
+
+
+def _typed(column: Column, keep_all: bool) -> pd.Series:
+    # A copy of the rows must not turn the code 007 into 7, nor round a long serial number.
+    are_codes = (
+        keep_all
+        and column.text.str.fullmatch("0[0-9]+|[0-9]{16,}").any()
+        and column.text.str.isdecimal().all()
+    )
+    return column.as_text() if are_codes or column.is_text() else column.values
+
+
+def _are_labels(column: pd.Series) -> bool:
+    if column.dtype.kind in "if":
+        return bool((column == column.round()).all())
+    return column.dtype.kind != "M" and column.is_unique
+
+
+def _column_notes(names: list[str], columns: list[Column], typed: list[pd.Series]) -> list[str]:
+    notes = []
+    for name, column, values in zip(names, columns, typed, strict=True):
+        if values is not column.values:
+            continue
+        notes += [f"{quoted(name)} {sentence}" for sentence in column.assumed]
+        if len(column.words):
+            kind = "date" if values.dtype.kind == "M" else "number"
+            first = column.words.sort_index().iloc[:3]
+            strays = [f"{quoted(word)} in row {row:,}" for row, word in first.items()]
+            if len(column.words) > len(strays):
+                strays.append(f"{len(column.words) - len(strays):,} more")
+            notes.append(f"In {quoted(name)}, what is no {kind} became a gap: {listed(strays)}.")
+    if len(notes) > _MOST_COLUMN_NOTES + 1:
+        notes[_MOST_COLUMN_NOTES:] = [f"{len(notes) - _MOST_COLUMN_NOTES:,} more such notes apply."]
+    return notes
