@@ -18,6 +18,7 @@ from regress_core.checks import (
 )
 from regress_core.estimator import LocalRegressor
 from regress_core.neighbors.cloud import Cloud
+from regress_core.neighbors.line import Line
 from regress_core.neighbors.metric import Metric
 from regress_core.scaling import column_scales
 
@@ -35,6 +36,7 @@ class KNN(LocalRegressor):
     """
 
     knob: ClassVar[str] = "k"
+    block_cells: ClassVar[int] = 200_000  # small enough to be scored while still in the cache
 
     k: int = 5
     _: KW_ONLY
@@ -47,7 +49,9 @@ class KNN(LocalRegressor):
         check_choice(self.weights, "weights", ("uniform", "distance"))
         check_choice(self.scale, "scale", (False, True))
         self.scales_ = column_scales(X) if self.scale else np.ones(X.shape[1])
-        self.search_ = Cloud(X, y, self.scales_)
+        self.search_ = (
+            Line(X[:, 0], y, self.scales_[0]) if X.shape[1] == 1 else Cloud(X, y, self.scales_)
+        )
 
     def predict(self, queries: ArrayLike) -> Floats:
         return self.predict_path(queries, [self._own_k()])[0]
@@ -72,6 +76,12 @@ class KNN(LocalRegressor):
             len(self.y_) - 1,
             len(own),
         )
+
+    def training_paths(self, values: ArrayLike, rows: Rows) -> tuple[Floats, Floats]:
+        own, ks = as_rows(rows, len(self.y_)), _as_ks(values)
+        if not (own.size and _is_ready(ks, len(self.y_) - 1)):
+            return super().training_paths(values, own)
+        return self.search_.training_means(own, ks.astype(np.intp), self._by_distance)
 
     def radius_path(self, queries: ArrayLike, values: ArrayLike) -> Floats:
         matrix = self._as_queries(queries)
@@ -117,17 +127,27 @@ class KNN(LocalRegressor):
         return k
 
 
+def _as_ks(values: ArrayLike) -> Floats:
+    ks = as_numbers(values, "k").reshape(-1)
+    wrong = ks[(ks < 1) | (ks != np.floor(ks))]
+    if wrong.size:
+        raise InputError(f"k must be a whole number, at least 1, not {wrong[0]:g}.")
+    return ks
+
+
+def _is_ready(ks: Floats, available: int) -> bool:
+    """Whether a search can take `ks` as they are: rising, and within the rows available."""
+    return bool(ks.size and ks[-1] <= available and (ks[1:] > ks[:-1]).all())
+
+
 def _path(
     compute: Callable[[Rows], Floats], values: ArrayLike, available: int, n_queries: int
 ) -> Floats:
     """Call `compute` on the possible k in rising order, and arrange its rows as `values`."""
-    asked = as_numbers(values, "k").reshape(-1)
-    for wrong in asked[(asked < 1) | (asked != np.floor(asked))][:1]:
-        as_count(wrong.item(), "k")
-    possible = asked <= available
-    if n_queries and asked.size and possible.all() and (asked[1:] > asked[:-1]).all():
+    asked = _as_ks(values)
+    if n_queries and _is_ready(asked, available):
         return compute(asked.astype(np.intp))
-    path = np.full((len(asked), n_queries), np.nan)
+    path, possible = np.full((len(asked), n_queries), np.nan), asked <= available
     if n_queries and possible.any():
         ks, places = np.unique(asked[possible].astype(np.intp), return_inverse=True)
         path[possible] = compute(ks)[places]

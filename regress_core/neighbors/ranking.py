@@ -1,6 +1,6 @@
 """Predictions at every k from one ranked list of neighbours, by cumulative sums."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,15 +12,28 @@ from regress_core.neighbors.metric import Metric
 class Ranking:
     """Points in order of distance, (queries, width). A point stands for `counts` equal rows."""
 
+    points: Rows
     distances: Floats
     counts: Rows
     totals: Floats  # the sum of y over a point's rows
     query_sizes: Floats  # (queries, 1)
     metric: Metric
 
-    def take(self, queries: np.ndarray) -> "Ranking":
-        parts = (self.distances, self.counts, self.totals, self.query_sizes)
-        return Ranking(*(part[queries] for part in parts), self.metric)  # type: ignore[call-arg]
+    def take(self, chosen: np.ndarray) -> "Ranking":
+        """The rankings of the queries where `chosen` is true."""
+        if chosen.all():
+            return self
+        arrays = {name: part[chosen] for name, part in vars(self).items() if name != "metric"}
+        return replace(self, **arrays)
+
+    def without(self, points: Rows, targets: Floats) -> "Ranking":
+        """Take from each query's ranking one row, given by its point and its target."""
+        own = self.points == points[:, None]
+        counts, totals = self.counts - own, self.totals - own * targets[:, None]
+        if (counts[:, 0] == 0).all():  # the usual case, which keeps every count at 1
+            parts = self.points, self.distances, counts, totals
+            return Ranking(*(part[:, 1:] for part in parts), self.query_sizes, self.metric)  # type: ignore[call-arg, arg-type]
+        return replace(self, counts=counts, totals=totals)
 
     def places(self, ks: Rows) -> Rows:
         """Where each query's k-th row is, (queries, ks), as positions in the flattened arrays."""
@@ -32,6 +45,11 @@ class Ranking:
 
     def radii(self, ks: Rows) -> Floats:
         return self.distances.take(self.places(ks))
+
+    def reach(self, k: int) -> Floats:
+        """How far from each query a row can be and still count."""
+        radii = self.radii(np.array([k]))
+        return (radii + self.metric.tolerance(self.query_sizes, radii))[:, 0]
 
     def means(self, ks: Rows, by_distance: bool) -> Floats:
         """Σ share·weight·y / Σ share·weight, (queries, ks)."""

@@ -17,6 +17,5 @@ def tolerance(extent: float, query_sizes: Floats, radii: Floats | float) -> Floa
     as vastly more, or one wild value would tie all the ordinary ones.
     """
     nearby = query_sizes + radii
-    return ROUNDING * np.maximum(nearby, np.minimum(nearby, extent / OUTLIER_CAP) * OUTLIER_CAP) + (
-        SMALLEST
-    )
+    capped = np.minimum(nearby, extent / OUTLIER_CAP) * OUTLIER_CAP
+    return ROUNDING * np.maximum(nearby, capped) + SMALLEST

@@ -1,0 +1,184 @@
+"""k-NN in one variable: sort once, find each window, and settle the ties by distinct value."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from regress_core.checks import Floats, Rows
+from regress_core.neighbors import ties, windows
+from regress_core.neighbors.distinct import Distinct, Span
+from regress_core.neighbors.sorting import is_sorted, sort_with_order, starts_of_runs
+
+WALK_BLOCK = 4096  # queries at a time, so that each step stays in the cache
+BISECT_BLOCK = 1024
+BLOCK_CELLS = 2**19
+
+
+class Line:
+    """Every method takes rising `ks`, and returns (ks, queries)."""
+
+    def __init__(self, x: Floats, y: Floats, scale: float) -> None:
+        self._x, self._y, self._scale = x, y, scale
+        if not is_sorted(x):
+            x, order = sort_with_order(x)
+            y = y.take(order)
+        self._sorted_x = np.concatenate([[-np.inf], x, [np.inf]])
+        self._sorted_y = np.concatenate([[0], y, [0]])
+        self._extent = max(-x[0], x[-1])
+
+    def radii(self, queries: Floats, ks: Rows) -> Floats:
+        def find(block: Floats, ks: Rows) -> Floats:
+            return windows.bisect(self._sorted_x, block, ks)[1] / self._scale
+
+        return _in_order(find, queries[:, 0], ks)
+
+    def means(self, queries: Floats, ks: Rows, by_distance: bool) -> Floats:
+        return _in_order(self._weighted if by_distance else self._uniform, queries[:, 0], ks)
+
+    def loo_means(self, rows: Rows, ks: Rows, by_distance: bool) -> Floats:
+        if not by_distance:
+            return self._without_own(_in_order(self._uniform, self._x[rows], ks + 1), rows, ks)
+        means = _in_order(lambda *block: self._weighted(*block, own=1), self._x[rows], ks + 1)
+        return self._mend_copies(means, rows, np.ones_like(ks))
+
+    def training_means(self, rows: Rows, ks: Rows, by_distance: bool) -> tuple[Floats, Floats]:
+        """Means with and without each row, from one search."""
+        if by_distance:  # with itself at distance zero, a row needs no search
+            return self.means(self._x[rows, None], ks, True), self.loo_means(rows, ks, True)
+        both = np.union1d(ks, ks + 1)
+        means = _in_order(self._uniform, self._x[rows], both)
+        if len(both) == len(ks) + 1:
+            return means[:-1], self._without_own(means[1:], rows, ks)
+        at_k = np.searchsorted(both, ks)
+        return means[at_k], self._without_own(means[at_k + 1], rows, ks)
+
+    def _without_own(self, means: Floats, rows: Rows, ks: Rows) -> Floats:
+        """A row's k nearest others are its k + 1 nearest, less itself."""
+        others = means * (ks[:, None] + 1.0)
+        others -= self._y[rows]
+        others *= 1 / ks[:, None]
+        return self._mend_copies(others, rows, ks)
+
+    def _mend_copies(self, means: Floats, rows: Rows, ks: Rows) -> Floats:
+        """Where a row has k or more copies, it is predicted by their mean."""
+        if self._has_copies:
+            span = self._at_zero(self._x[rows])
+            copies = self._distinct.counts(span) - 1
+            of_copies = (self._distinct.sums(span) - self._y[rows]) / np.maximum(copies, 1)
+            few = np.searchsorted(ks, copies.max(), side="right")
+            np.copyto(means[:few], of_copies, where=ks[:few, None] <= copies)
+        return means
+
+    def _uniform(self, queries: Floats, ks: Rows) -> Floats:
+        if _is_dense(ks):
+            distances, sums = windows.walk(self._sorted_x, self._sorted_y, queries, ks[-1] + 1)
+            radii, beyond = _at(distances, ks), _at(distances[1:], ks)
+            sums = _at(_accumulate(sums), ks)
+        else:
+            before, radii, beyond = windows.bisect(self._sorted_x, queries, ks)
+            sums = self._distinct.row_sums(before, before + ks[:, None])
+        k, query = self._tied(queries, radii, beyond)
+        if k.size:
+            inner, outer, share = self._ties(queries[query], radii[k, query], ks[k])
+            sums[k, query] = _blend(self._distinct.sums(inner), self._distinct.sums(outer), share)
+        sums /= ks[:, None].astype(float)
+        return sums
+
+    def _weighted(self, queries: Floats, ks: Rows, own: int = 0) -> Floats:
+        """Weights 1/d. With `own=1` each query is a training row, which gets no weight."""
+        span = self._at_zero(queries)
+        counts = self._distinct.counts(span)
+        means = np.tile(self._distinct.sums(span) / np.maximum(counts, 1), (len(ks), 1))
+        apart = counts == own
+        if apart.all():
+            return self._weighted_apart(queries, ks, own)
+        if apart.any():
+            means[:, apart] = self._weighted_apart(queries[apart], ks, own)
+        return means
+
+    def _weighted_apart(self, queries: Floats, ks: Rows, own: int) -> Floats:
+        steps = ks[-1] + 1 if _is_dense(ks) else own + 1
+        distances, targets = windows.walk(self._sorted_x, self._sorted_y, queries, steps)
+        nearest = distances[own]  # as the unit of distance, it keeps 1/d in range
+        if _is_dense(ks):
+            weights = nearest / distances[own:]
+            sums = _accumulate(weights * targets[own:])
+            means = _at(sums / _accumulate(weights), ks - own)
+            radii = _at(distances, ks)
+            k, query = self._tied(queries, radii, _at(distances[1:], ks))
+        else:
+            radii = windows.bisect(self._sorted_x, queries, ks)[1]
+            means = np.empty_like(radii)
+            k, query = np.divmod(np.arange(radii.size), len(queries))
+        if k.size:
+            inner, outer, share = self._ties(queries[query], radii[k, query], ks[k])
+            spans = np.append(inner[0], outer[0]), np.append(inner[1], outer[1])
+            pairs = self._distinct.inverse_sums(queries, nearest, np.tile(query, 2), spans)
+            blended = _blend(pairs[: len(k)], pairs[len(k) :], share)
+            means[k, query] = blended.real / blended.imag
+        return means
+
+    def _tied(self, queries: Floats, radii: Floats, beyond: Floats) -> tuple[Rows, Rows]:
+        """Which (k, query) may leave out a row as near as its k-th."""
+        slack = ties.tolerance(self._extent, np.abs(queries), radii[-1])
+        return np.divmod(np.flatnonzero(beyond <= radii + slack), len(queries))
+
+    def _ties(self, queries: Floats, radii: Floats, ks: Rows) -> tuple[Span, Span, Floats]:
+        """The values nearer than the tie, those that include it, and a tied row's share."""
+        slack = ties.tolerance(self._extent, np.abs(queries), radii)
+        inner = self._distinct.within(queries, radii - slack)
+        outer = self._distinct.within(queries, radii + slack)
+        nearer = self._distinct.counts(inner)
+        return inner, outer, (ks - nearer) / (self._distinct.counts(outer) - nearer)
+
+    def _at_zero(self, queries: Floats) -> Span:
+        return self._distinct.within(queries, ties.tolerance(self._extent, np.abs(queries), 0))
+
+    @cached_property
+    def _distinct(self) -> Distinct:
+        return Distinct(self._sorted_x[1:-1], self._sorted_y[1:-1])
+
+    @cached_property
+    def _has_copies(self) -> bool:
+        return bool(np.diff(self._sorted_x).min() <= 2 * ties.ROUNDING * self._extent)
+
+
+def _in_order(compute: Callable[[Floats, Rows], Floats], queries: Floats, ks: Rows) -> Floats:
+    """Call `compute` on blocks of the distinct queries, sorted, and arrange its columns."""
+    if not is_sorted(queries):
+        ordered, order = sort_with_order(queries)
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order))
+        return _in_order(compute, ordered, ks).take(places, axis=1)
+    new = starts_of_runs(queries)
+    if not new.all():
+        return _in_order(compute, queries[new], ks).take(np.cumsum(new) - 1, axis=1)
+    size = max(min(WALK_BLOCK if _is_dense(ks) else BISECT_BLOCK, BLOCK_CELLS // len(ks)), 1)
+    if len(queries) <= size:
+        return compute(queries, ks)
+    result = np.empty((len(ks), len(queries)))
+    for start in range(0, len(queries), size):
+        result[:, start : start + size] = compute(queries[start : start + size], ks)
+    return result
+
+
+def _is_dense(ks: Rows) -> bool:
+    """Whether visiting every k up to the largest costs less than bisecting for each."""
+    return bool(ks[-1] <= 4 * len(ks) + 8)
+
+
+def _at(steps: Floats, ks: Rows) -> Floats:
+    """Rows k − 1; a view when they are consecutive."""
+    return steps[ks[0] - 1 : ks[-1]] if ks[-1] - ks[0] < len(ks) else steps[ks - 1]
+
+
+def _accumulate(steps: Floats) -> Floats:
+    """Sum down the rows in place; np.cumsum does this several times as slowly."""
+    for previous, row in zip(steps, steps[1:], strict=False):
+        row += previous
+    return steps
+
+
+def _blend(inner: np.ndarray, outer: np.ndarray, share: Floats) -> np.ndarray:
+    return inner + share * (outer - inner)

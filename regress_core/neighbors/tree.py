@@ -1,0 +1,26 @@
+"""Shortlist with SciPy's k-d tree, which wins for many rows in few variables."""
+
+import numpy as np
+
+from regress_core.checks import Floats, Rows
+
+
+def tree_pays(n_points: int, d: int, width: int, n_queries: int) -> bool:
+    """Whether a tree beats the matrix product, by timings on Gaussian data."""
+    return d < 12 and n_points > 150 * 2**d * width**0.5 and n_queries > 500
+
+
+class Tree:
+    def __init__(self, points: Floats) -> None:
+        """Raises ImportError without SciPy."""
+        from scipy.spatial import cKDTree
+
+        self._tree = cKDTree(points, leafsize=32, balanced_tree=False, compact_nodes=False)
+
+    def shortlist(self, queries: Floats, width: int) -> tuple[Rows, Floats]:
+        """The `width` nearest points, and a distance that all the others are beyond."""
+        distances, points = self._tree.query(queries, width)
+        # Centring and scaling rounded the coordinates, and tiny squares underflow.
+        sizes = np.linalg.norm(queries, axis=1) + distances[:, -1]
+        rounding = (queries.shape[1] + 8) * np.finfo(np.float64).eps * sizes + 1e-150
+        return points, distances[:, -1] - rounding
