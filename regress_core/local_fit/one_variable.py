@@ -1,36 +1,87 @@
-"""Local fits in one variable."""
+"""Local fits in one variable.
+
+Each fit is first tried from fast power sums. One that those cannot give to about ten digits (in a
+gap, a tail or a sparse stretch) is redone from the points of its window, in a Newton basis.
+"""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
 from regress_core.checks import Floats, Rows
 from regress_core.local_fit import polynomial
 from regress_core.local_fit.batches import CACHE, padded_runs, run_starts, slices
+from regress_core.local_fit.gauss_transform import GaussTransform
 from regress_core.local_fit.problem import Block, Problem
+from regress_core.local_fit.proxy_tree import ProxyTree
+from regress_core.local_fit.range_moments import RangeMoments
 from regress_core.local_fit.windows import Points, Windows, gaussian_windows, kernel_windows
+
+FEW_POINTS = 24  # so few are summed faster one by one
+MANY_POINTS = 128  # a window of more is smaller as proxies
 
 
 class OneVariable:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         order = np.argsort(problem.X[:, 0])
-        self.sorted_x = problem.X[order, 0]
-        starts = run_starts(self.sorted_x)
-        masses = np.add.reduceat([np.ones(len(order)), problem.y[order]], starts, axis=1)
-        self.points = Points(self.sorted_x[starts], masses)
+        self.sorted_x = x = problem.X[:, 0].take(order)
+        masses = np.ones((2, len(x)))
+        problem.y.take(order, out=masses[1], mode="clip")
+        if (x[1:] == x[:-1]).any():
+            starts = run_starts(x)
+            x, masses = x[starts], np.add.reduceat(masses, starts, axis=1)
+        self.points = Points(x, masses)
+        self.transform = GaussTransform(self.points, problem.degree)
+
+    @cached_property
+    def ranges(self) -> RangeMoments:
+        return RangeMoments(self.points, self.problem.kernel, self.problem.degree)
+
+    @cached_property
+    def tree(self) -> ProxyTree:
+        return ProxyTree(self.points, self.problem.kernel, self.problem.degree)
 
     def fit(self, queries: Floats, taus: Floats, left_out: Rows | None) -> Iterator[Block]:
         order = np.argsort(queries[:, 0])
-        for part in slices(len(order), 8 * CACHE // len(taus)):
+        for part in slices(len(order), min(16 * CACHE // len(taus), CACHE)):
             block = order[part]
-            own_y = (
-                None if left_out is None else np.tile(self.problem.y[left_out[block]], len(taus))
-            )
-            at = queries[block, 0]
-            bandwidths = self._bandwidths(at, taus, own_y is not None)
-            values, slopes = self._fit_carefully(np.tile(at, len(taus)), bandwidths.ravel(), own_y)
-            yield block, values.reshape(len(taus), -1), slopes.reshape(len(taus), -1, 1)
+            own_y = None if left_out is None else self.problem.y[left_out[block]]
+            values, slopes = self._fit_sorted(queries[block, 0], taus, own_y)
+            yield block, values, slopes[..., None]
+
+    def _fit_sorted(self, queries: Floats, taus: Floats, own_y: Floats | None) -> Floats:
+        """Values and slopes, (2, taus, queries). A query with `own_y` leaves that row out."""
+        problem = self.problem
+        bandwidths = self._bandwidths(queries, taus, own_y is not None)
+        results = np.full((2, len(taus), len(queries)), np.nan)
+        if not problem.kernel.ends and not problem.neighbors and len(self.points.x) > FEW_POINTS:
+            for which, sums in self.transform.sums(queries, bandwidths[:, 0]):
+                results[:, which] = self._fit_sums(sums, own_y)
+        values, at = np.divmod(np.flatnonzero(np.isnan(results[0])), len(queries))
+        if len(at):
+            own = None if own_y is None else own_y[at]
+            radii = np.broadcast_to(bandwidths, results[0].shape)[values, at]
+            windows = self._windows(queries[at], radii, problem.degree, own is not None)
+            results[:, values, at] = self._fit_windows(windows, own)
+        return results
+
+    def _fit_sums(self, sums: polynomial.PowerSums, own_y: Floats | None) -> tuple[Floats, Floats]:
+        """Values and slopes; the value is NaN where too many digits cancel."""
+        of_ones, of_y, noise, query, unit = sums
+        if own_y is not None:
+            for k, power in enumerate(polynomial.powers(query, len(of_ones))):
+                of_ones[k] -= power
+                if k < len(of_y):
+                    of_y[k] -= power * own_y
+        factors = [query] * self.problem.degree
+        fit = polynomial.solve(
+            polynomial.gram_of_powers(of_ones), of_y, factors, self._ridges(unit)
+        )
+        for norm, level in zip(fit.norms, noise, strict=True):
+            fit.value[~(norm > 1e-4 * level)] = np.nan
+        return fit.value, fit.slope / unit
 
     def radii(self, queries: Floats) -> Floats:
         return self._radii(queries[:, 0], False) / self.problem.scales
@@ -44,7 +95,8 @@ class OneVariable:
     def _row_weights(self, queries: Floats, tau: Floats, degree: int) -> Floats:
         """The fit with each row's indicator in place of y."""
         x, at = self.problem.X[:, 0], queries[:, 0]
-        every = self._windows(at, self._bandwidths(at, tau, False)[0], degree, False)
+        bandwidths = np.broadcast_to(self._bandwidths(at, tau, False)[0], len(at))
+        every = self._windows(at, bandwidths, degree, False)
         result = np.empty((len(at), len(x)))
         for part in slices(len(at), CACHE // len(x)):
             windows = every[part]
@@ -63,7 +115,7 @@ class OneVariable:
 
     def _bandwidths(self, queries: Floats, taus: Floats, leave_out: bool) -> Floats:
         if self.problem.neighbors is None:
-            radii = np.full(len(queries), self.problem.scales[0])
+            radii = self.problem.scales
         else:
             radii = self._radii(queries, leave_out)
         return np.clip(np.outer(taus, radii), 1e-320, np.finfo(float).max / 4)
@@ -79,11 +131,17 @@ class OneVariable:
         needed = 1 if self.problem.ridge else degree + 1
         return gaussian_windows(self.points, queries, bandwidths, needed, skip, len(self.sorted_x))
 
-    def _fit_carefully(self, queries: Floats, bandwidths: Floats, own_y: Floats | None) -> Floats:
-        degree = self.problem.degree
-        every = self._windows(queries, bandwidths, degree, own_y is not None)
-        results = np.full((2, len(queries)), np.nan)
-        for which, offsets, masses in self._gather(every):
+    def _fit_windows(self, every: Windows, own_y: Floats | None) -> Floats:
+        degree, lengths = self.problem.degree, every.stop - every.start
+        results = np.full((2, len(lengths)), np.nan)
+        if self.problem.kernel.ends and lengths[lengths > FEW_POINTS].sum() > len(self.points.x):
+            (long,) = np.nonzero(lengths > FEW_POINTS + 3 * self.ranges.leaf_size)
+            for part in slices(len(long), CACHE // 8):
+                which = long[part]
+                sums = self.ranges.sums(every[which])
+                results[:, which] = self._fit_sums(sums, None if own_y is None else own_y[which])
+            lengths[~np.isnan(results[0])] = 0
+        for which, offsets, masses in self._gather(every, lengths, own_y is not None):
             windows = every[which]
             if own_y is not None:
                 own = (offsets == (windows.queries - windows.origin)[:, None]) & (masses[0] > 0)
@@ -93,8 +151,15 @@ class OneVariable:
             results[:, which] = self._solve(windows, offsets, weights, weighted_y, degree)
         return results
 
-    def _gather(self, windows: Windows) -> Iterator[tuple[Rows, Floats, Floats]]:
-        for which, places, real in padded_runs(windows.start, windows.stop - windows.start, CACHE):
+    def _gather(
+        self, windows: Windows, lengths: Rows, leave_out: bool
+    ) -> Iterator[tuple[Rows, Floats, Floats]]:
+        (long,) = np.nonzero(lengths > MANY_POINTS)
+        if lengths[long].sum() > 4 * len(self.points.x):  # enough to repay building the tree
+            for which, offsets, masses in self.tree.gather(windows[long], leave_out):
+                yield long[which], offsets, masses
+            lengths[long] = 0
+        for which, places, real in padded_runs(windows.start, lengths, CACHE):
             offsets = self.points.x.take(places) - windows.origin[which, None]
             yield which, offsets, self.points.masses.take(places, axis=1) * real
 

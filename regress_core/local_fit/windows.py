@@ -18,6 +18,12 @@ class Points(NamedTuple):
     x: Floats
     masses: Floats  # (2, points): the number of rows at each, and their sum of y
 
+    def in_rows(self, size: int, count: int) -> tuple[Floats, Floats]:
+        """x as (count, size) and the masses as (2, count, size), filled up with empty points."""
+        extra = size * count - len(self.x)
+        x, masses = np.pad(self.x, (0, extra), "edge"), np.pad(self.masses, ((0, 0), (0, extra)))
+        return x.reshape(count, size), masses.reshape(2, count, size)
+
 
 @dataclass(frozen=True)
 class Windows:
