@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from regress_core import InputError
+from regress_lab.cli.app import app
+from regress_lab.cli.samples import samples
 from regress_lab.cli.table import table
 
 
@@ -22,4 +24,6 @@ def main() -> None:
     """Explore k-nearest-neighbour and locally weighted regression."""
 
 
+main.add_command(app)
+main.add_command(samples)
 main.add_command(table)

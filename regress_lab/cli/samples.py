@@ -1,0 +1,18 @@
+"""`regress-lab samples`: the catalogue, and its downloads."""
+
+import click
+
+
+@click.command()
+@click.option("--download", is_flag=True, help="Get every file now, ahead of a class.")
+def samples(download: bool) -> None:
+    """List the sample datasets, by the name that a link uses."""
+    from regress_lab.tables.downloads import data_folder, fetch
+    from regress_lab.tables.samples import catalogue
+
+    for key, sample in catalogue().items():
+        if download:
+            fetch(sample.downloads)
+        ready = all(file.path.exists() for file in sample.downloads)
+        click.echo(f"{key:<11} {'ready' if ready else 'to download':<12} {sample.about}")
+    click.echo(f"\nDownloads are kept in {data_folder()}")

@@ -1,0 +1,40 @@
+"""Seeded data whose truth is known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regress_core.checks import Floats
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The size, noise and seed of one generated table."""
+
+    rows: int = 200
+    noise: float = 0.3
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Curve:
+    """y = truth(x) + noise, with x uniform on [0, 5]."""
+
+    truth: Callable[[Floats], Floats]
+    disturb_every: int = 1
+
+    def __call__(self, recipe: Recipe) -> pd.DataFrame:
+        rng = np.random.default_rng(recipe.seed)
+        x = np.sort(rng.uniform(0, 5, recipe.rows))
+        y = self.truth(x)
+        disturbed = y[:: self.disturb_every]
+        disturbed += rng.normal(0, recipe.noise, len(disturbed))
+        return pd.DataFrame({"x": x, "y": y})
+
+
+def random_walk(recipe: Recipe) -> pd.DataFrame:
+    """Three unrelated walks in time order, so nothing here can forecast the target."""
+    steps = np.random.default_rng(recipe.seed).normal(0, recipe.noise, (recipe.rows, 3))
+    return pd.DataFrame(steps.cumsum(axis=0), columns=["walk A", "walk B", "walk C"])
