@@ -1,0 +1,151 @@
+"""What a fitted model looks like: a curve, a surface, or predicted against actual."""
+
+import numpy as np
+
+from regress_core.checks import Floats
+from regress_lab.charts import style
+from regress_lab.charts.scene import Move, Neighbourhood, Pick, Scene, by_knob
+from regress_lab.charts.style import Trace, axis, dots, faded, figure, line, on_axis, padded
+from regress_lab.studies.fits import Cloud, Curves, Probes
+
+_RINGS = {"color": "rgba(0,0,0,0)", "line": {"color": style.QUERY, "width": 1.5}, "opacity": 1}
+_QUERY = {"color": style.QUERY, "size": 14, "symbol": "x", "line": {"color": "white", "width": 1}}
+_UNLISTED = {"showlegend": False, "hoverinfo": "skip"}
+RINGS_TRACE = 3  # in a cloud's scene
+
+
+def curve_scene(curves: Curves, name: str, probes: Probes | None = None) -> Scene:
+    variable, outcome = curves.variable, curves.outcome
+    grid = on_axis(variable, curves.grid)
+    low, high = y_range = padded(np.r_[curves.train.y, curves.test.y], 0.1)
+    traces = [
+        dots(part, on_axis(variable, rows.X[:, 0]), on_axis(outcome, rows.y), style.MARKERS[part])
+        for part, rows in (("Train", curves.train), ("Test", curves.test))
+    ]
+    straight = {"color": style.NEUTRAL, "dash": "longdash", "width": 1.5}
+    overflow = {"color": style.FIT, "symbol": "diamond-tall", "size": 9}
+    traces += [
+        line("Straight line", grid[[0, -1]], on_axis(outcome, curves.line), straight),
+        line(name, grid, [], {"color": style.FIT, "width": 3}),
+    ]
+    moves = [by_knob(3, "y", on_axis(outcome, curves.fits))]
+    # A wild fit never sets the axis: it leaves the chart, and a mark shows where.
+    blocks = curves.fits.reshape(len(curves.fits), 50, -1)
+    edge = np.select([(blocks > high).any(axis=2), (blocks < low).any(axis=2)], [high, low], np.nan)
+    if not np.isnan(edge).all():
+        moves.append(by_knob(len(traces), "y", on_axis(outcome, edge)))
+        where = grid.reshape(50, -1).mean(axis=1)
+        mark = {"hovertemplate": "The fit leaves the chart<extra></extra>", "showlegend": False}
+        traces.append(dots("Off the chart", where, [], overflow, **mark))
+    layout = {"xaxis": axis(variable, padded(curves.grid, 0.02)), "yaxis": axis(outcome, y_range)}
+    if probes is None:
+        return Scene(figure(traces, **layout), tuple(moves))
+
+    first = len(traces)
+    shade = {"fill": "tozeroy", "fillcolor": faded(style.QUERY, 0.22), "yaxis": "y2"}
+    traces += [
+        line("Weights", [None], probes.profile, {"color": style.QUERY, "width": 1}, **shade),
+        dots("Neighbours", [], [], _RINGS, **_UNLISTED),
+    ]
+    if probes.slopes is not None:
+        ends = curves.grid[[0, -1]] - probes.queries[:, None]
+        heights = probes.predictions[..., None] + probes.slopes[..., None] * ends
+        moves.append(Move(len(traces), "y", on_axis(outcome, heights)))
+        traces.append(line("Local line", grid[[0, -1]], [], {"color": style.QUERY, "width": 2}))
+    marker = len(traces)
+    traces.append(dots("Query", [], [], _QUERY, showlegend=False))
+    moves += [
+        Move(marker, "x", on_axis(variable, probes.queries)[None, :, None]),
+        Move(marker, "y", on_axis(outcome, probes.predictions)[..., None]),
+    ]
+    same_radius = (probes.radii == probes.radii[:, :1]).all()
+    neighbourhood = Neighbourhood(
+        first,
+        centre=probes.queries[None, :, None],
+        reach=probes.reach * probes.radii[:, : 1 if same_radius else None, None],
+        profile=probes.profile.tolist(),
+        points=np.c_[curves.train.X, on_axis(outcome, curves.train.y)].tolist(),
+        log=variable.log,
+        factor=style.MILLISECONDS_A_DAY if variable.kind == "date" else 1,
+    )
+    layout["yaxis2"] = {"overlaying": "y", "range": [0, 4], "visible": False, "fixedrange": True}
+    pick = Pick(marker, len(probes.queries), by_x=True)
+    return Scene(figure(traces, **layout), tuple(moves), neighbourhood, pick)
+
+
+def cloud_scene(cloud: Cloud) -> Scene:
+    """The surface of two variables; for any others, predicted against actual."""
+    outcome, (examples, predictions) = cloud.outcome, cloud.examples
+    limits = padded(np.r_[cloud.train.y, cloud.test.y])
+    parts = {"Train": cloud.train, "Test": cloud.test}
+    traces: list[Trace]
+    if cloud.axes is None or cloud.surfaces is None:
+        diagonal = on_axis(outcome, limits)
+        traces = [line("Perfect", diagonal, diagonal, {"color": style.NEUTRAL, "width": 1})]
+        traces += [
+            dots(part, on_axis(outcome, rows.y), [], style.MARKERS[part], cliponaxis=True)
+            for part, rows in parts.items()
+        ]
+        moves = [
+            by_knob(1, "y", on_axis(outcome, cloud.train_predictions)),
+            by_knob(2, "y", on_axis(outcome, cloud.test_predictions)),
+        ]
+        query = on_axis(outcome, examples.y)[None], on_axis(outcome, predictions)
+        x_axis, y_axis = axis(outcome, limits), axis(outcome, limits)
+        x_axis["title"]["text"] = "actual " + x_axis["title"]["text"]
+        y_axis["title"]["text"] = "predicted"
+    else:
+        first, second = cloud.variables
+        traces = [_surface(cloud, cloud.axes)]
+        outlined = {"opacity": 0.9, "size": 5, "line": {"color": "white", "width": 0.5}}
+        traces += [
+            dots(part, *_place(cloud, rows.X), style.MARKERS[part] | outlined)
+            for part, rows in parts.items()
+        ]
+        moves = [by_knob(0, "z", on_axis(outcome, cloud.surfaces), columns=len(cloud.axes[0]))]
+        across, up = _place(cloud, examples.X)
+        query = across[None], up[None]
+        x_axis, y_axis = (
+            axis(first, padded(cloud.axes[0], 0.01)),
+            axis(second, padded(cloud.axes[1], 0.01)),
+        )
+    traces += [dots("Rows behind it", [None], [None], _RINGS), dots("Query", [], [], _QUERY)]
+    moves += [Move(4, "x", query[0][..., None]), Move(4, "y", query[1][..., None])]
+    pick = Pick(4, len(examples.y), by_x=False)
+    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), tuple(moves), pick=pick)
+
+
+def _place(cloud: Cloud, X: Floats) -> tuple[Floats, Floats]:
+    return on_axis(cloud.variables[0], X[:, 0]), on_axis(cloud.variables[1], X[:, 1])
+
+
+def _surface(cloud: Cloud, axes: tuple[Floats, Floats]) -> Trace:
+    heights = on_axis(cloud.outcome, np.r_[cloud.train.y, cloud.test.y])
+    x, y = _place(cloud, np.column_stack(axes))
+    return {
+        "type": "heatmap",
+        "name": "Fit",
+        "x": x,
+        "y": y,
+        "zmin": heights.min(),
+        "zmax": heights.max(),
+        "zsmooth": "fast",
+        "colorscale": "Magma",
+        "colorbar": {
+            "title": {"text": style.literal(cloud.outcome.name, 30), "side": "right"},
+            "thickness": 12,
+        },
+    }
+
+
+def rings(
+    cloud: Cloud, X: Floats, y: Floats, weights: Floats, prediction: float
+) -> tuple[Move, ...]:
+    """Mark the rows behind a prediction: in place on a surface, else by their actual values."""
+    if cloud.axes is None:
+        where = on_axis(cloud.outcome, y), on_axis(cloud.outcome, np.full(len(y), prediction))
+    else:
+        where = _place(cloud, X)
+    sizes = 4 + 12 * np.sqrt(np.abs(weights) / np.abs(weights).max(initial=1e-300))
+    arrays = {"x": where[0], "y": where[1], "marker.size": sizes}
+    return tuple(Move(RINGS_TRACE, name, array[None, None]) for name, array in arrays.items())

@@ -1,0 +1,42 @@
+"""Small multiples: each variable against the target, and one fit at several settings."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import plotly.graph_objects as go
+
+from regress_core.checks import Floats, Rows
+from regress_lab.charts import style
+from regress_lab.charts.style import axis, dots, figure, line, on_axis, padded
+from regress_lab.studies.fits import Curves
+from regress_lab.tables.dataset import Dataset
+
+
+def scatter_panel(dataset: Dataset, index: int, rows: Rows, height: int) -> go.Figure:
+    variable, outcome = dataset.variables[index], dataset.outcome
+    x, y = dataset.X[rows, index], dataset.y[rows]
+    marker = style.MARKERS["Train"] | {"size": 4 if len(dataset.variables) > 2 else 7}
+    return figure(
+        [dots("Train", on_axis(variable, x), on_axis(outcome, y), marker)],
+        height,
+        xaxis=axis(variable, padded(x)),
+        yaxis=axis(outcome, padded(y)) | {"title": {"text": style.literal(outcome.name, 22)}},
+    )
+
+
+def fit_panel(curves: Curves, fits: Mapping[str, Floats], height: int = 230) -> go.Figure:
+    """The training rows, and curves on `curves.grid`."""
+    variable, outcome, train = curves.variable, curves.outcome, curves.train
+    grid = on_axis(variable, curves.grid)
+    points = on_axis(variable, train.X[:, 0]), on_axis(outcome, train.y)
+    traces = [dots("Train", *points, style.MARKERS["Train"] | {"size": 5}, showlegend=False)]
+    traces += [
+        line(name, grid, on_axis(outcome, fit), {"color": style.FIT, "width": 2.5}, showlegend=True)
+        for name, fit in fits.items()
+    ]
+    return figure(
+        traces,
+        height,
+        xaxis=axis(variable, padded(curves.grid, 0.02)),
+        yaxis=axis(outcome, padded(np.asarray(train.y), 0.1)),
+    )

@@ -1,0 +1,88 @@
+"""Pictures of validation itself: the folds, the costs, and bias against variance."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from regress_core.bias_variance import BiasVariance
+from regress_core.losses import LOSSES
+from regress_lab.charts import style
+from regress_lab.charts.errors import knob_axis
+from regress_lab.charts.scene import Scene, by_knob
+from regress_lab.charts.style import dots, faded, figure, line, padded, plain_axis
+from regress_lab.studies.folds import FoldMap
+
+
+def folds_figure(folds: FoldMap) -> go.Figure:
+    """One bar a round, across the rows."""
+    colours = {
+        "Train": faded(style.TRAIN, 0.55),
+        "Validation": style.VALIDATION,
+        "Test": style.TEST,
+    }
+    traces = []
+    for name, colour in colours.items():
+        blocks = [block for block in folds.blocks if block.part == name]
+        bar = {"type": "bar", "orientation": "h", "name": name, "marker": {"color": colour}}
+        bar |= {"y": [block.round for block in blocks], "base": [block.start for block in blocks]}
+        traces.append(bar | {"x": [block.size for block in blocks], "hoverinfo": "name"})
+    shown = max(block.round for block in folds.blocks)
+    rounds = "round" if shown == folds.rounds else f"first {shown} of {folds.rounds:,} rounds"
+    return figure(
+        traces,
+        barmode="overlay",
+        xaxis=plain_axis(folds.order),
+        yaxis=plain_axis(rounds, autorange="reversed", dtick=1 + shown // 13, showgrid=False),
+    )
+
+
+def costs_figure(target: float) -> go.Figure:
+    """Each cost against the error, for a true value of `target`."""
+    error = np.linspace(-2, 2, 81)
+    strokes = {
+        "squared": ("Squared", style.FIT, "solid"),
+        "absolute": ("Absolute", style.QUERY, "dash"),
+        "target_weighted": (f"s²(s − ŝ)² at s = {target:g}", style.NEUTRAL, "dot"),
+    }
+    traces = [
+        line(
+            name, error, LOSSES[loss](np.full(81, target), target - error), {"color": c, "dash": d}
+        )
+        for loss, (name, c, d) in strokes.items()
+    ]
+    y_axis = plain_axis("cost", range=[0, 4.2])
+    return figure(traces, 260, xaxis=plain_axis("error, s − ŝ"), yaxis=y_axis)
+
+
+def resampled_scene(result: BiasVariance) -> Scene:
+    """Fits to fresh draws of the noise, around the true curve."""
+    values, repeats, _ = result.fits.shape
+    # One trace holds every fit, with a gap after each.
+    fits = np.pad(result.fits, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
+    x = np.tile(np.r_[result.grid, np.nan], repeats)
+    traces = [
+        line("Fits to new noise", x, [], {"color": faded(style.FIT, 0.35), "width": 1}),
+        line("Their mean", result.grid, [], {"color": style.FIT, "width": 3}),
+        line(
+            "Truth", result.grid, result.truth, {"color": style.NEUTRAL, "dash": "dash", "width": 3}
+        ),
+    ]
+    spread = 2.5 * np.sqrt(result.noise[0])
+    y_axis = plain_axis("y", range=padded(np.r_[result.truth - spread, result.truth + spread]))
+    moves = by_knob(0, "y", fits.reshape(values, -1)), by_knob(1, "y", result.mean_fit)
+    return Scene(figure(traces, xaxis=plain_axis("x"), yaxis=y_axis), moves)
+
+
+def decomposition_scene(result: BiasVariance, knob: str) -> Scene:
+    values, total = result.values, result.bias2 + result.variance + result.noise
+    top = 1.1 * min(np.nanmax(total), 2 * (result.truth.var() + result.noise[0]))
+    traces = [
+        line("Bias²", values, result.bias2, {"color": style.QUERY, "dash": "dashdot"}),
+        line("Variance", values, result.variance, {"color": style.FIT, "dash": "longdash"}),
+        line("Noise", values, result.noise, {"color": style.NEUTRAL, "dash": "dot"}),
+        line("Their sum", values, total, {"color": style.NEUTRAL, "width": 3}),
+        dots("Current", [], [], {"color": style.FIT, "size": 10}, showlegend=False),
+    ]
+    parts = np.c_[result.bias2, result.variance, total]
+    moves = by_knob(4, "x", np.repeat(values[:, None], 3, axis=1)), by_knob(4, "y", parts)
+    y_axis = plain_axis("expected squared error", range=[0, top or 1])
+    return Scene(figure(traces, xaxis=knob_axis(knob, values), yaxis=y_axis), moves)

@@ -1,0 +1,1 @@
+"""Dataset in, frozen result out: what the pages show, without any drawing."""

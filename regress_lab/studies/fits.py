@@ -1,0 +1,183 @@
+"""A model's predictions at every value of its knob: the frames that a slider runs through."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regress_core import KNN, LWR, LeastSquares
+from regress_core.checks import Floats, Rows
+from regress_core.estimator import LocalRegressor
+from regress_core.kernels import KERNELS
+from regress_lab.studies.knobs import affordable_queries, round_up
+from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.variable import Variable
+
+MOST_DRAWN = 1_000
+GRID_POINTS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Some rows of a dataset; `rows` are their positions in it."""
+
+    rows: Rows
+    X: Floats
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A model fitted on all the training rows, and the preparation that they taught."""
+
+    dataset: Dataset
+    model: LocalRegressor
+    transform: Callable[[Floats], Floats]
+
+    def points(self, rows: Rows, most: int) -> Points:
+        rows = drawn(rows, most)
+        return Points(rows, self.transform(self.dataset.X[rows]), self.dataset.y[rows])
+
+    def at(self, value: float) -> LocalRegressor:
+        """The model with its knob at `value`. A fit learns nothing from the knob, so it is kept."""
+        return copy.copy(self.model).set_params(**{self.model.knob: value})
+
+
+def drawn(rows: Rows, most: int) -> Rows:
+    """A seeded sample of the rows, where there are too many to draw."""
+    if len(rows) <= most:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def fit(dataset: Dataset, model: LocalRegressor) -> Fitted:
+    X, prepare = dataset.X[dataset.train], dataset.prepare
+    transform = prepare(X) if prepare else np.asarray
+    return Fitted(dataset, model.clone().fit(transform(X), dataset.y[dataset.train]), transform)
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """The fit on one variable."""
+
+    variable: Variable
+    outcome: Variable
+    train: Points
+    test: Points
+    grid: Floats
+    fits: Floats  # (values, grid)
+    intercept: float  # of the one least-squares line through all the training rows
+    slope: float
+    line: Floats  # that line at both ends of the grid
+
+
+def curves(fitted: Fitted, values: ArrayLike) -> Curves:
+    dataset, model = fitted.dataset, fitted.model
+    train = fitted.points(dataset.train, MOST_DRAWN)
+    test = fitted.points(dataset.test, MOST_DRAWN // 4)
+    # Hundreds of frames are too many to send at full resolution.
+    grid = _span(np.r_[train.X, test.X], GRID_POINTS if np.size(values) <= 200 else 250)
+    line = LeastSquares().fit(model.X_, model.y_)
+    return Curves(
+        dataset.variables[0],
+        dataset.outcome,
+        train,
+        test,
+        grid,
+        model.predict_path(grid, values),
+        line.intercept_,
+        float(line.coef_[0]),
+        line.predict(grid[[0, -1]]),
+    )
+
+
+def _span(x: Floats, count: int) -> Floats:
+    margin = 0 if x.max() > x.min() else max(abs(x.max()) / 2, 1)
+    return np.linspace(x.min() - margin, x.max() + margin, count)
+
+
+def query_stops(result: Curves) -> Floats:
+    """About a hundred round positions along the variable: user's units, or days for dates."""
+    low, high = result.grid[[0, -1]]
+    if result.variable.log:
+        return np.unique([float(f"{x:.3g}") for x in np.exp(np.linspace(low, high, 100))])
+    step = round_up((high - low) / 200)
+    stops = np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step
+    return np.unique([float(f"{stop + 0.0:.15g}") for stop in stops])
+
+
+@dataclass(frozen=True, eq=False)
+class Probes:
+    """Why the curve is where it is, at each query; the tables are (values, queries)."""
+
+    queries: Floats
+    predictions: Floats
+    radii: Floats  # the k-th distance or the bandwidth, in the variable's units
+    slopes: Floats | None  # of the local lines
+    profile: Floats  # the weights from −reach to +reach radii around the query
+    reach: float
+
+
+def probes(fitted: Fitted, values: ArrayLike, stops: ArrayLike) -> Probes:
+    model = fitted.model
+    queries = np.log(stops) if fitted.dataset.variables[0].log else np.asarray(stops)
+    radii = model.radius_path(queries, values) * model.scales_[0]
+    offsets = np.abs(np.linspace(-1, 1, 61))
+    if isinstance(model, LWR):
+        kernel = KERNELS[model.kernel]
+        reach = 1.0 if kernel.ends else 3.0
+        predictions, slopes = model.line_path(queries, values)
+        profile = kernel.weight(offsets * reach)
+        return Probes(queries, predictions, radii, slopes[..., 0], profile, reach)
+    # 1/d has no top, so it is drawn level over the nearest tenth.
+    by_distance = isinstance(model, KNN) and model.weights == "distance"
+    profile = 0.1 / np.maximum(offsets, 0.1) if by_distance else np.ones_like(offsets)
+    return Probes(queries, model.predict_path(queries, values), radii, None, profile, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """The fit on several variables, at some of the rows; predictions are (values, rows)."""
+
+    variables: tuple[Variable, ...]
+    outcome: Variable
+    train: Points
+    test: Points
+    train_predictions: Floats
+    test_predictions: Floats
+    axes: tuple[Floats, Floats] | None = None  # of the surface, which two variables have
+    surfaces: Floats | None = None  # (values, second axis, first axis)
+
+    @property
+    def examples(self) -> tuple[Points, Floats]:
+        """The rows that a visitor can ask about, and their predictions."""
+        if len(self.test.rows):
+            return self.test, self.test_predictions
+        return self.train, self.train_predictions
+
+
+def cloud(fitted: Fitted, values: ArrayLike) -> Cloud:
+    dataset, model = fitted.dataset, fitted.model
+    affordable = affordable_queries(dataset, model, curve=False)
+    train, test = (
+        _by_target(fitted.points(rows, min(affordable, 210)))
+        for rows in (dataset.train, dataset.test)
+    )
+    predicted = np.split(model.predict_path(np.r_[train.X, test.X], values), [len(train.y)], axis=1)
+    axes = surfaces = None
+    if len(dataset.variables) == 2 and all(each.kind != "category" for each in dataset.variables):
+        side = int(np.clip(np.sqrt(affordable), 16, 40 if np.size(values) <= 200 else 24))
+        first, second = np.r_[train.X, test.X].T
+        axes = _span(first, side), _span(second, side)
+        grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
+        surfaces = model.predict_path(grid, values).reshape(-1, side, side)
+    return Cloud(
+        dataset.variables, dataset.outcome, train, test, predicted[0], predicted[1], axes, surfaces
+    )
+
+
+def _by_target(points: Points) -> Points:
+    order = np.argsort(points.y, kind="stable")
+    return Points(points.rows[order], points.X[order], points.y[order])

@@ -1,0 +1,1 @@
+"""State, caching and shared views: the only Streamlit code outside `pages/`."""

@@ -1,0 +1,26 @@
+"""The top of a page: its question, and the data that answers it."""
+
+import streamlit as st
+
+from regress_lab.tables.wording import counted
+from regress_lab.ui import address
+from regress_lab.ui.study import Study
+from regress_lab.ui.text import plain
+
+
+def heading(question: str, study: Study) -> None:
+    dataset = study.dataset
+    tested = study.hidden_test_rows or len(dataset.test)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(question, anchor=False, width="content")
+        st.caption(
+            f"**{plain(study.source.table.name)}**: {counted(len(dataset.train), 'training row')}, "
+            + (counted(tested, "test row") if tested else "no test rows"),
+            width="content",
+        )
+        if study.hidden_test_rows:
+            st.button(
+                "Reveal the test error",
+                icon=":material/visibility:",
+                on_click=lambda: address.update({}, forget=["hide"]),
+            )

@@ -1,0 +1,203 @@
+"""The controls that choose a method, its options, its variables and its knob."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from regress_core import KNN, LWR, ErrorCurve
+from regress_core.estimator import LocalRegressor
+from regress_core.kernels import KERNELS
+from regress_core.losses import LOSSES
+from regress_core.lwr import MAX_QUADRATIC_COLUMNS
+from regress_lab.charts.style import LOSS_NAMES
+from regress_lab.studies.folds import fewest_fitted_rows
+from regress_lab.studies.tuning import most_correlated, score_values, tune
+from regress_lab.ui import address
+from regress_lab.ui.address import Choice
+from regress_lab.ui.live import Slider
+from regress_lab.ui.study import Study
+
+METHODS = {"knn": "k-NN", "lwr": "LWR"}
+_DEGREES = {0: "Mean", 1: "Line", 2: "Parabola"}
+_ALL = ("all",)  # no column's name can equal it
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A method with its options, on some of the variables."""
+
+    method: str
+    study: Study
+    model: LocalRegressor
+    loss: str
+
+
+def choose_method() -> str:
+    return address.one_of("method", list(METHODS), "knn").show(
+        st.segmented_control, "Method", format_func=METHODS.get, required=True
+    )
+
+
+def usual_variable(study: Study) -> str:
+    """Samples open on their first variable, as the lessons do."""
+    return study.names[0] if study.source.sample else study.compute(most_correlated)
+
+
+def choose_variables(study: Study) -> Study:
+    names, spell = study.names, study.source.spellings
+    several = len(names) > 1
+    variable: Choice[Any] = address.one_of(
+        "variable",
+        [*names, _ALL] if several else names,
+        usual_variable(study),
+        lambda name: ["all"] if name == _ALL else spell(name) + ([] if several else ["all"]),
+    )
+    variable.show(
+        st.selectbox,
+        "Variable",
+        resets=("query", "second"),
+        format_func=lambda name: f"All {len(names):,} variables" if name == _ALL else name,
+        width=220,
+    )
+    if variable.value == _ALL or not several:
+        return study
+    others = [None, *(name for name in names if name != variable.value)]
+    second = address.one_of("second", others, None, lambda name: spell(name) if name else ["none"])
+    second.show(
+        st.selectbox,
+        "Second variable",
+        format_func=lambda name: name or "None",
+        help="With two variables, the fit is a surface.",
+        width=200,
+    )
+    return study.select([name for name in (variable.value, second.value) if name])
+
+
+def usual_model(method: str, study: Study) -> LocalRegressor:
+    return KNN(1, scale=_scaled(study)) if method == "knn" else LWR(scale=True)
+
+
+def _scaled(study: Study) -> bool:
+    return study.source.sample is None or study.source.sample.standardise
+
+
+def choose_options(method: str, study: Study) -> Setup:
+    with st.popover("Options", icon=":material/tune:"):
+        model = _knn_options(study) if method == "knn" else _lwr_options(study)
+        loss = address.one_of("loss", list(LOSSES), "squared").show(
+            st.selectbox,
+            "Error",
+            format_func=lambda name: LOSS_NAMES[name].capitalize(),
+            help="How a miss is counted; s is the true value and ŝ the prediction.",
+        )
+    return Setup(method, study, model, loss)
+
+
+def _knn_options(study: Study) -> KNN:
+    weights = address.one_of("weights", ["uniform", "distance"], "uniform").show(
+        st.segmented_control,
+        "Weights",
+        format_func=str.capitalize,
+        required=True,
+        help="Uniform: every neighbour counts equally. Distance: each counts as 1/distance.",
+    )
+    scale = address.flag("scale", _scaled(study)).show(
+        st.toggle,
+        "Standardise the variables",
+        help="Measure each variable in standard deviations, so that its unit does not decide "
+        "who is near. It matters with two or more variables.",
+    )
+    return KNN(1, weights=weights, scale=scale)
+
+
+def _lwr_options(study: Study) -> LWR:
+    dataset = study.dataset
+    columns = sum(len(variable.levels) or 1 for variable in dataset.variables)
+    degrees = [0, 1, 2] if columns <= MAX_QUADRATIC_COLUMNS else [0, 1]
+    degree = address.one_of("degree", degrees, 1).show(
+        st.segmented_control,
+        "Local fit",
+        format_func=_DEGREES.get,
+        required=True,
+        help="What is fitted around each query: a polynomial of degree 0, 1 or 2.",
+    )
+    kernel = address.one_of("kernel", list(KERNELS), "gaussian").show(
+        st.selectbox,
+        "Kernel",
+        format_func=str.capitalize,
+        help="How weight falls with distance. The Gaussian never reaches zero; the others end at τ.",
+    )
+    fewest = study.compute(fewest_fitted_rows)
+    neighbors = address.whole("neighbors", 0, fewest, 0).show(
+        st.number_input,
+        "Bandwidth from neighbours",
+        help="With m above 0, the bandwidth is τ times the distance to the m-th nearest row, "
+        "so it widens where the data are sparse.",
+    )
+    ridge = address.number("ridge", [0, 0.001, 0.01, 0.1, 1], 0, 0, 1e6).show(
+        st.selectbox, "Ridge", format_func="{:g}".format, help="Shrinks the local slopes."
+    )
+    return LWR(degree=degree, kernel=kernel, neighbors=neighbors or None, ridge=ridge, scale=True)
+
+
+@dataclass(frozen=True)
+class Knob:
+    """The slider for k or τ, over values whose results are all known."""
+
+    name: str
+    key: str
+    values: list[Any]
+    default: Any
+
+    @property
+    def slider(self) -> Slider:
+        return Slider(self.key, self.values if self.name == "k" else None)
+
+    def choice(self) -> Choice[Any]:
+        if self.name == "tau":
+            return address.number(
+                self.key, self.values, self.default, self.values[0], self.values[-1]
+            )
+        choice = address.whole(self.key, 1, self.values[-1], self.default)
+        return replace(choice, spell=lambda k: str(self._snapped(k, choice.value)))
+
+    def _snapped(self, k: int, before: int) -> int:
+        """The nearest known k, other than the one just left, so that arrow keys always move."""
+        ahead = [value for value in self.values if (value - before) * (k - before) > 0]
+        return min(ahead, key=lambda value: abs(value - k), default=before)
+
+    def position(self) -> int:
+        return int(np.abs(np.array(self.values) - self.choice().value).argmin())
+
+    def show(self, unit: str = "in standard deviations") -> int:
+        if self.name == "k":
+            self.choice().show(st.slider, "k, the number of neighbours")
+        else:
+            self.choice().show(
+                st.select_slider, f"τ, the bandwidth, {unit}", format_func="{:g}".format
+            )
+        return self.position()
+
+
+def tuned(setup: Setup) -> ErrorCurve:
+    """The error curve, over every k if the visitor asked for that."""
+    every = setup.method == "knn" and address.flag("every").value
+    return setup.study.compute(tune, setup.model, setup.loss, every, doing="Scoring every setting")
+
+
+def choose_knob(setup: Setup) -> tuple[Knob, ErrorCurve]:
+    """The knob, and the errors at its values, which grow to hold the one that a link names."""
+    name, rows, errors = setup.model.knob, len(setup.study.dataset.train), tuned(setup)
+    if name == "k":
+        wanted: float = address.whole("k", 1, rows, int(errors.best)).value
+        if wanted > errors.values[-1]:
+            address.chosen()["every"] = "1"
+            errors = tuned(setup)
+    else:
+        wanted = address.number("tau", [], errors.best, 1e-4, 1e4).value
+    if wanted not in errors.values:
+        values = np.union1d(errors.values, [wanted])
+        errors = setup.study.compute(score_values, setup.model, values, setup.loss, doing="Scoring")
+    return Knob(name, name, errors.values.tolist(), errors.best), errors

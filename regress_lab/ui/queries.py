@@ -1,0 +1,211 @@
+"""The fit and its query point: along one variable, or among the rows of several."""
+
+import math
+
+import numpy as np
+import streamlit as st
+
+from regress_core import LWR
+from regress_core.checks import Floats
+from regress_lab.charts.fits import cloud_scene, curve_scene, rings
+from regress_lab.charts.scene import Move
+from regress_lab.studies import fits
+from regress_lab.studies.explanation import MOST_ROWS, Explanation, explain, rows_behind
+from regress_lab.tables.wording import counted
+from regress_lab.ui import address
+from regress_lab.ui.address import Choice
+from regress_lab.ui.live import Cursor, Slider
+from regress_lab.ui.model_choices import METHODS, Setup
+from regress_lab.ui.text import amount, figures, plain, stop_label
+
+_EMPTY = "No training row lies within the kernel here, so there is no prediction. Raise τ."
+
+
+def fitted_of(setup: Setup) -> fits.Fitted:
+    return setup.study.compute(fits.fit, setup.model)
+
+
+def curves_of(setup: Setup, values: Floats) -> fits.Curves:
+    parts = (fits.curves, setup.model, values)
+    return setup.study.remember(parts, lambda: fits.curves(fitted_of(setup), values))
+
+
+class _View:
+    slider: Slider
+
+    def __init__(self, setup: Setup, values: Floats) -> None:
+        self.setup, self.values, self.dataset = setup, values, setup.study.dataset
+
+    def choice(self) -> Choice:
+        raise NotImplementedError
+
+    def query(self, cursor: Cursor) -> tuple[Floats, float]:
+        """The query, as the model sees it, and its prediction."""
+        raise NotImplementedError
+
+    def position(self) -> int:
+        choice = self.choice()
+        return list(choice.limits["options"]).index(choice.value)
+
+    def move_to(self, position: int) -> None:
+        choice = self.choice()
+        for option in choice.limits["options"][position : position + 1]:
+            address.update({choice.key: choice.spell(option)})
+
+    def patches(self, cursor: Cursor) -> dict[str, tuple[Move, ...]]:
+        return {}
+
+    def explanation(self, cursor: Cursor) -> Explanation:
+        value, (query, _) = self.values[cursor.knob].item(), self.query(cursor)
+        return self.setup.study.remember(
+            (explain, self.setup.model, value, query),
+            lambda: explain(fitted_of(self.setup).at(value), self.dataset.train, query),
+        )
+
+    def details(self, cursor: Cursor) -> None:
+        panel = st.expander("The rows behind this prediction", key="behind", on_change="rerun")
+        if panel.open and not math.isnan(self.query(cursor)[1]):
+            explanation = self.explanation(cursor)
+            panel.caption(
+                "The prediction is the sum of weight × target, and the weights add up to 1. "
+                f"{counted(explanation.contributing, 'row')} contribute"
+                + (
+                    f"; here are the heaviest {MOST_ROWS}."
+                    if explanation.contributing > MOST_ROWS
+                    else "."
+                )
+            )
+            panel.dataframe(rows_behind(self.dataset, explanation), height=250)
+
+    def predicts(self, prediction: float) -> str:
+        return f"**{figures(self.dataset.outcome.to_user(prediction).item())}**"
+
+
+class CurveView(_View):
+    slider = Slider("query")
+
+    def __init__(self, setup: Setup, values: Floats) -> None:
+        super().__init__(setup, values)
+        self.curves = curves_of(setup, values)
+        stops = fits.query_stops(self.curves)
+        self.middle = float(stops[np.abs(stops - self._typical()).argmin()])
+        self.stops = address.number("query", stops, self.middle, *self._reach(stops)).limits[
+            "options"
+        ]
+        self.probes = setup.study.remember(
+            (fits.probes, setup.model, values, self.stops),
+            lambda: fits.probes(fitted_of(setup), values, self.stops),
+        )
+        self.scene = curve_scene(self.curves, METHODS[setup.method], self.probes)
+
+    def _typical(self) -> float:
+        middle = float(np.percentile(self.curves.train.X, 50, method="nearest"))
+        return math.exp(middle) if self.curves.variable.log else middle
+
+    def _reach(self, stops: Floats) -> tuple[float, float]:
+        """A link may put the query a little beyond the data."""
+        low, high = float(stops[0]), float(stops[-1])
+        margin = (high - low) / 50
+        return max(
+            low - margin, low / 2
+        ) if self.curves.variable.log else low - margin, high + margin
+
+    def choice(self) -> Choice[float]:
+        return address.number("query", self.stops, self.middle, self.stops[0], self.stops[-1])
+
+    def query(self, cursor: Cursor) -> tuple[Floats, float]:
+        return self.probes.queries[[cursor.query]], self.probes.predictions[
+            cursor.knob, cursor.query
+        ]
+
+    def show_slider(self) -> int:
+        self.choice().show(
+            st.select_slider,
+            "Query point: drag it, or click the chart",
+            format_func=lambda stop: stop_label(self.curves.variable, stop),
+        )
+        return self.position()
+
+    def explain(self, cursor: Cursor) -> str:
+        (query,), prediction = self.query(cursor)
+        if math.isnan(prediction):
+            return _EMPTY
+        at, value = (cursor.knob, cursor.query), self.values[cursor.knob]
+        radius = amount(self.curves.variable, self.probes.radii[at])
+        if self.probes.slopes is None:
+            mean = (
+                "mean" if self.setup.model.get_params()["weights"] == "uniform" else "weighted mean"
+            )
+            return (
+                f"It predicts {self.predicts(prediction)}: the {mean} of the nearest "
+                f"{counted(value, 'row')}, all within {radius} of the query."
+            )
+        slope = self.probes.slopes[at]
+        return (
+            f"It predicts {self.predicts(prediction)}. In the column's own units, the bandwidth is "
+            f"{radius}.  \n:small[Local line: slope {slope:.15g}, "
+            f"intercept {prediction - slope * query:.15g}.]  \n"
+            f":small[Least-squares line: slope {self.curves.slope:.6g}, "
+            f"intercept {self.curves.intercept:.6g}.]"
+        )
+
+
+class CloudView(_View):
+    slider = Slider("row")
+
+    def __init__(self, setup: Setup, values: Floats) -> None:
+        super().__init__(setup, values)
+        self.cloud = setup.study.remember(
+            (fits.cloud, setup.model, values), lambda: fits.cloud(fitted_of(setup), values)
+        )
+        self.examples, self.predictions = self.cloud.examples
+        self.numbers = (self.dataset.rows[self.examples.rows] + 1).tolist()
+        self.scene = cloud_scene(self.cloud)
+
+    def choice(self) -> Choice[int]:
+        return address.one_of("row", self.numbers, self.numbers[len(self.numbers) // 2])
+
+    def query(self, cursor: Cursor) -> tuple[Floats, float]:
+        return self.examples.X[cursor.query], self.predictions[cursor.knob, cursor.query]
+
+    def show_slider(self) -> int:
+        self.choice().show(
+            st.select_slider,
+            "Query row, from the lowest target to the highest: drag it, or click the chart",
+            format_func="row {}".format,
+        )
+        return self.position()
+
+    def explain(self, cursor: Cursor) -> str:
+        _, prediction = self.query(cursor)
+        if math.isnan(prediction):
+            return _EMPTY
+        actual = self.predicts(self.examples.y[cursor.query])
+        where = "" if self.cloud.axes else ", at their actual values"
+        return (
+            f"For row {self.numbers[cursor.query]} it predicts {self.predicts(prediction)}; the actual "
+            f"value is {actual}. Rings mark the training rows that weigh most{where}."
+            + self._plane(cursor)
+        )
+
+    def _plane(self, cursor: Cursor) -> str:
+        """The local slopes, where they are few enough to read."""
+        if self.cloud.axes is None or not isinstance(self.setup.model, LWR):
+            return ""
+        value, (query, _) = self.values[cursor.knob].item(), self.query(cursor)
+        (intercept,), (slopes,) = self.setup.study.remember(
+            (LWR.local_line, self.setup.model, value, query),
+            lambda: fitted_of(self.setup).at(value).local_line(query[None]),  # type: ignore[attr-defined]
+        )
+        terms = [
+            f"{figures(s)} on {plain(n)}"
+            for s, n in zip(slopes, self.setup.study.names, strict=True)
+        ]
+        return f"  \nLocal plane: intercept {figures(intercept)}, slopes {' and '.join(terms)}."
+
+    def patches(self, cursor: Cursor) -> dict[str, tuple[Move, ...]]:
+        _, prediction = self.query(cursor)
+        empty = Explanation(self.dataset.train[:0], np.empty(0), 0)
+        behind = empty if math.isnan(prediction) else self.explanation(cursor)
+        X, y = self.dataset.X[behind.rows], self.dataset.y[behind.rows]
+        return {"fit": rings(self.cloud, X, y, behind.weights, prediction)}

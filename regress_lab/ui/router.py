@@ -1,0 +1,83 @@
+"""What happens around every page: navigation, the address, the sidebar and errors."""
+
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from regress_core import InputError
+from regress_lab.locations import APP_FOLDER
+from regress_lab.ui import address
+from regress_lab.ui.share import share_controls
+from regress_lab.ui.sidebar import Visit, choose_data
+from regress_lab.ui.text import plain
+from regress_lab.ui.upload import read_offer, upload_box
+
+# Each address equals its file's name, which a deep link to a cold server relies on.
+PAGES = {
+    "home": ("Home", "home"),
+    "data": ("Data", "table"),
+    "knn": ("k-NN", "scatter_plot"),
+    "lwr": ("Locally weighted", "line_curve"),
+    "variables": ("Variables", "bar_chart"),
+    "validation": ("Validation", "rule"),
+}
+_HERE = Path(__file__).parent
+_STYLE = f"<style>{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
+_LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
+_visit: ContextVar[Visit] = ContextVar("visit")
+
+
+def page_path(name: str) -> Path:
+    return APP_FOLDER / "pages" / f"{name}.py"
+
+
+def route() -> None:
+    st.set_page_config(page_icon=_LOGO, layout="wide", initial_sidebar_state=250)
+    pages = [
+        st.Page(page_path(name), title=title, icon=f":material/{icon}:", default=name == "home")
+        for name, (title, icon) in PAGES.items()
+    ]
+    page = st.navigation(pages, expanded=True)
+    st.set_page_config(page_title=f"{page.title} · Regress Lab")
+    st.html(_STYLE)
+    address.read()
+    notices = st.container(key="notices")
+    st.session_state["progress slot"] = notices.empty()
+    with st.container(key="page"):
+        try:
+            read_offer()
+            visit = choose_data()
+        except InputError as error:
+            st.error(plain(error), icon=":material/error:")
+            upload_box()
+        else:
+            _show(page, visit)
+    share_controls()
+    for notice in dict.fromkeys(address.take_notices()):
+        notices.warning(plain(notice), icon=":material/info:")
+    address.write()
+
+
+def _show(page: st.Page, visit: Visit | None) -> None:
+    if visit is None:
+        st.title("This link needs a file", anchor=False)
+        st.info("A link holds settings, never data. Upload the same file to see the same screen.")
+        upload_box()
+        return
+    token = _visit.set(visit)
+    try:
+        page.run()
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+    finally:
+        _visit.reset(token)
+
+
+def open_page() -> Visit:
+    """Every page starts here, since a deep link to a cold server skips `app.py`."""
+    visit = _visit.get(None)
+    if visit is None:
+        route()
+        st.stop()
+    return visit

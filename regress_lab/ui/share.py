@@ -1,0 +1,36 @@
+"""The Share control: this screen's address, to copy or to scan."""
+
+from urllib.parse import urlencode
+
+import segno
+import streamlit as st
+
+from regress_lab.ui import address
+from regress_lab.ui.upload import UPLOAD
+
+
+def share_controls() -> None:
+    if st.sidebar.button("Share", icon=":material/qr_code:", width="stretch"):
+        _dialog()
+
+
+@st.dialog("Share this screen")
+def _dialog() -> None:
+    choices = dict(address.chosen())
+    if st.toggle("Hide the test error until the viewer reveals it", "hide" in choices):
+        choices["hide"] = "1"
+    else:
+        choices.pop("hide", None)
+    link = f"{st.context.url or ''}?{urlencode(choices)}"
+    st.code(link, language=None, wrap_lines=True)
+    try:
+        code = segno.make(link, error="l", micro=False)
+        st.image(
+            code.svg_data_uri(scale=10, light="white"), width="stretch", alt="QR code of the link"
+        )
+    except segno.DataOverflowError:
+        st.caption("This link is too long for a QR code.")
+    if choices.get("data") == UPLOAD:
+        st.info("The link holds your settings but not your file. Send the file separately.")
+    if any(host in link for host in ("//localhost", "//127.0.0.1")):
+        st.caption("This address works on this computer only. For a class, host the dashboard.")

@@ -1,0 +1,52 @@
+"""Numbers and users' text, as the pages write them."""
+
+import math
+import re
+
+import pandas as pd
+
+from regress_lab.tables.variable import Variable
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit finds links, emoji and arrows in the text that is left after unescaping.
+_STARTS_MARKUP = re.compile(r"(\\[:@<>~-]|www)(?=\S)")
+
+
+def plain(text: object) -> str:
+    """Text that Streamlit's Markdown shows as typed."""
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(str(text).split()))
+    return _STARTS_MARKUP.sub(r"\1:small[]", escaped)
+
+
+def figures(value: float | None, digits: int = 4) -> str:
+    """
+    >>> figures(44.14341), figures(1234567.8), figures(float("nan"))
+    ('44.14', '1,234,568', '–')
+    """
+    if value is None or math.isnan(value):
+        return "–"
+    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e10 else f"{value:.{digits}g}"
+
+
+def amount(variable: Variable, value: float) -> str:
+    """A distance along a variable, in its own units, as Markdown."""
+    if variable.log:
+        return f"a factor of {figures(math.exp(min(value, 700)), 3)}"
+    unit = "days" if variable.kind == "date" else split_unit(variable.name)[1]
+    return f"{figures(value, 3)} {plain(unit)}".strip()
+
+
+def split_unit(name: str) -> tuple[str, str]:
+    """
+    >>> split_unit("age (days)"), split_unit("age")
+    (('age', 'days'), ('age', ''))
+    """
+    match = re.fullmatch(r"(.+?) [(\[]([^()\[\]]{1,14})[)\]]", name)
+    return (match[1], match[2]) if match else (name, "")
+
+
+def stop_label(variable: Variable, stop: float) -> str:
+    """A position of the query slider; distinct positions get distinct labels."""
+    if variable.kind != "date":
+        return repr(stop).removesuffix(".0")
+    return str(pd.Timestamp(variable.to_user([stop])[0])).removesuffix(" 00:00:00")

@@ -1,0 +1,108 @@
+"""The view that /knn and /lwr share: a fit and its errors, following the knob."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from regress_core import ErrorCurve
+from regress_lab.charts.errors import error_scene, named_errors
+from regress_lab.charts.style import KNOB_SYMBOLS
+from regress_lab.studies.folds import describe_folds
+from regress_lab.studies.knobs import is_curve
+from regress_lab.studies.tuning import score_baselines, sweep
+from regress_lab.ui import address
+from regress_lab.ui.live import Cursor, follow, listen, show_chart
+from regress_lab.ui.model_choices import (
+    Setup,
+    choose_knob,
+    choose_options,
+    choose_variables,
+)
+from regress_lab.ui.queries import CloudView, CurveView
+from regress_lab.ui.study import Study
+from regress_lab.ui.text import figures, plain
+from regress_lab.ui.verdicts import judge_knob, sampling_note
+
+MOST_SWEPT = 12  # beyond this, the best single variable is left to the Variables page
+Extras = Callable[[Setup, float], None]
+
+
+def explorer(study: Study, method: str, extras: Extras | None = None) -> Setup:
+    """`extras` draws whatever else depends on the knob, below the charts."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        setup = choose_options(method, choose_variables(study))
+        knob, errors = choose_knob(setup)
+        if method == "knn":
+            address.flag("every").show(
+                st.toggle,
+                "Every k",
+                resets=["k"],
+                help="Let k run up to the number of training rows.",
+            )
+    dataset = setup.study.dataset
+    view = (CurveView if is_curve(dataset) else CloudView)(setup, errors.values)
+    scenes = {
+        "fit": view.scene,
+        "errors": error_scene(errors, knob.name, setup.loss, references(setup, study)),
+    }
+    cursor = Cursor(knob.position(), view.position())
+
+    left, right = st.columns([11, 9], gap="medium")
+    knob_slot = left.container()
+    with left:
+        show_chart("fit", scenes["fit"], "The fit, with the query point", cursor)
+    query_slot, metrics_slot = left.container(), right.container(horizontal=True)
+    with right:
+        show_chart("errors", scenes["errors"], "Train, validation and test error", cursor)
+    verdict_slot = right.container()
+    follow("frames", scenes, knob.slider, view.slider)
+
+    @st.fragment
+    def on_release() -> None:
+        with knob_slot:
+            by_neighbours = setup.model.get_params().get("neighbors")
+            unit = "in neighbour distances" if by_neighbours else "in standard deviations"
+            cursor.knob = knob.show(unit)
+        value = knob.values[cursor.knob]
+        with query_slot:
+            cursor.query = view.show_slider()
+            st.markdown(view.explain(cursor))
+        with metrics_slot:
+            _metrics(errors, cursor.knob, describe_folds(dataset))
+        verdict_slot.markdown(judge_knob(errors, cursor.knob, KNOB_SYMBOLS[knob.name]))
+        listen("clicks", view.move_to, view.patches(cursor))
+        view.details(cursor)
+        if extras:
+            extras(setup, value)
+        address.write()
+
+    on_release()
+    if note := sampling_note(setup.study, errors):
+        right.caption(note)
+    return setup
+
+
+def references(setup: Setup, everything: Study) -> dict[str, float]:
+    """The validation errors that the method has to beat."""
+    baselines = setup.study.compute(score_baselines, setup.loss)
+    levels = {
+        "Mean baseline": baselines.mean.validation,
+        "Straight line": baselines.line.validation,
+    }
+    if len(setup.study.names) > 1 and len(everything.names) <= MOST_SWEPT:
+        curves = everything.compute(
+            sweep, setup.model, setup.loss, False, doing="Trying each variable"
+        )
+        levels["Best single variable"] = min(c.validation[c.best_index] for c in curves)
+    return levels
+
+
+def _metrics(errors: ErrorCurve, position: int, folds: str) -> None:
+    helps = {
+        "Train": "The error on the rows that the model was fitted on. It flatters.",
+        "Validation": f"The error on training rows held out in turn, by {plain(folds)}. "
+        "It alone chooses the best setting.",
+        "Test": "The error on rows that were kept back from everything.",
+    }
+    for name, values in named_errors(errors).items():
+        st.metric(f"{name} error", figures(values[position]), help=helps[name])

@@ -1,0 +1,73 @@
+"""What /knn shows below its charts."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from regress_core import KNN
+from regress_lab.charts.overview import fit_panel
+from regress_lab.studies.tuning import score_baselines, tune
+from regress_lab.ui.live import show_chart
+from regress_lab.ui.model_choices import Setup, tuned, usual_model
+from regress_lab.ui.queries import curves_of
+from regress_lab.ui.study import Study, sample_study
+from regress_lab.ui.text import figures
+
+WEIGHTS = ("uniform", "distance")
+
+
+def in_scikit_learn(setup: Setup, k: float) -> None:
+    options = setup.model.get_params()
+    model = f'KNeighborsRegressor(n_neighbors={k}, weights="{options["weights"]}")'
+    imports = "from sklearn.neighbors import KNeighborsRegressor\n"
+    if options["scale"]:
+        model = f"make_pipeline(StandardScaler(), {model})"
+        imports += "from sklearn.pipeline import make_pipeline\n"
+        imports += "from sklearn.preprocessing import StandardScaler\n"
+    with st.expander("The same fit in scikit-learn"):
+        st.code(f"{imports}\nmodel = {model}\nmodel.fit(X_train, y_train).predict(X_test)")
+        st.markdown(
+            "Without ties, the numbers are the same. Where several rows tie for the last place, "
+            "scikit-learn keeps whichever it meets first, so its answer changes when the rows are "
+            "shuffled. Here the tied rows share the place equally."
+        )
+
+
+def against_the_line(setup: Setup) -> None:
+    errors, line = tuned(setup), setup.study.compute(score_baselines, setup.loss).line
+    st.markdown(
+        "A **parametric** model, such as the straight line, sums the data up in a few numbers and "
+        "can take one shape only. k-NN is **non-parametric**: it keeps every row, and takes "
+        f"whatever shape they have. Here the line's validation error is {figures(line.validation)}, "
+        f"against {figures(errors.validation[errors.best_index])} for k-NN at its best."
+    )
+
+
+def weights_compared(study: Study) -> None:
+    """Uniform and distance weights: their curves on the noisy sine, their errors on real data."""
+    sine = sample_study("sine")
+    for column, weights in zip(st.columns(2), WEIGHTS, strict=True):
+        curves = curves_of(Setup("knn", sine, KNN(1, weights=weights), "squared"), np.array([5]))
+        name = f"{weights.capitalize()} weights, k = 5"
+        with column:
+            show_chart(f"sine_{weights}", fit_panel(curves, {name: curves.fits[0]}), name)
+    st.markdown(
+        "Distance weights pull the curve through every training point, the disturbed ones too. "
+        "Whether that helps depends on the data. These are validation errors, each at its best k:"
+    )
+    rows = {}
+    for each in {s.source.key: s for s in (sample_study("concrete"), study)}.values():
+        parts = {"first variable": each.select(each.names[:1]), "all variables": each}
+        for label, part in list(parts.items())[: len(each.names)]:
+            model = usual_model("knn", each)
+            best = [
+                part.compute(tune, model.clone(weights=w), "squared", False, doing="Scoring")
+                for w in WEIGHTS
+            ]
+            uniform, distance = (curve.validation[curve.best_index] for curve in best)
+            rows[f"{each.source.table.name}, {label}"] = (
+                figures(uniform),
+                figures(distance),
+                "distance" if distance < uniform else "uniform",
+            )
+    st.dataframe(pd.DataFrame(rows, index=["Uniform", "Distance", "Winner"]).T)

@@ -1,0 +1,62 @@
+"""What is in a dataset: its size, its baseline and its scatter grid."""
+
+import math
+
+import streamlit as st
+
+from regress_lab.charts.overview import scatter_panel
+from regress_lab.studies.fits import drawn
+from regress_lab.studies.tuning import score_mean
+from regress_lab.ui import address
+from regress_lab.ui.live import show_chart
+from regress_lab.ui.study import Study
+from regress_lab.ui.text import plain
+
+PANELS_A_PAGE = 9
+POINTS_A_PANEL = 850
+
+
+def page_of(study: Study, key: str, size: int) -> range:
+    """The positions of the variables to show; a wide table gets a control to page through."""
+    count = len(study.names)
+    start = 0
+    if count > size:
+        page = address.one_of(key, range(1, math.ceil(count / size) + 1), 1).show(
+            st.selectbox,
+            "Variables shown",
+            format_func=lambda n: f"{(n - 1) * size + 1} to {min(n * size, count)} of {count:,}",
+            width=220,
+        )
+        start = (page - 1) * size
+    return range(start, min(start + size, count))
+
+
+def facts(study: Study) -> None:
+    dataset = study.dataset
+    with st.container(horizontal=True):
+        st.metric("Rows", f"{len(dataset.y):,}", help="A row, or pattern, is one observation.")
+        st.metric("Variables", f"{len(study.names):,}", help="The columns to predict from.")
+        st.metric("Training rows", f"{len(dataset.train):,}")
+        st.metric("Test rows", f"{study.hidden_test_rows or len(dataset.test):,}")
+    train, test = study.compute(score_mean)
+    tested = "" if test is None else f", test **{test:.12g}**"
+    logged = "the log of " if dataset.outcome.log else ""
+    st.markdown(
+        f"The **baseline** always predicts the training mean of {logged}{plain(dataset.target)}. "
+        f"Its mean squared error is: train **{train:.12g}**{tested}."
+    )
+
+
+def scatter_grid(study: Study) -> None:
+    dataset, shown = study.dataset, page_of(study, "grid", PANELS_A_PAGE)
+    rows = drawn(dataset.train, POINTS_A_PANEL)
+    width = min(len(study.names), 3)
+    for first in range(0, len(shown), width):
+        for cell, index in zip(st.columns(width), shown[first:], strict=False):
+            panel = scatter_panel(dataset, index, rows, 190 if len(study.names) > 3 else 340)
+            with cell:
+                show_chart(
+                    f"scatter_{index + 1}", panel, f"Variable {index + 1} against the target"
+                )
+    some = "A sample of the" if len(rows) < len(dataset.train) else "The"
+    st.caption(f"{some} training rows: each variable against the target.")

@@ -1,0 +1,79 @@
+"""Each variable on its own: its error, and the k or τ that it chooses."""
+
+import numpy as np
+import streamlit as st
+
+from regress_core import ErrorCurve
+from regress_lab.charts.errors import named_errors, stems
+from regress_lab.charts.style import KNOB_SYMBOLS, LOSS_NAMES
+from regress_lab.studies.folds import describe_folds
+from regress_lab.studies.knobs import SMALL
+from regress_lab.studies.tuning import SWEEP_K, score_baselines, sweep
+from regress_lab.ui import address
+from regress_lab.ui.live import show_chart
+from regress_lab.ui.model_choices import choose_method, choose_options
+from regress_lab.ui.study import Study
+from regress_lab.ui.text import figures, plain
+from regress_lab.ui.views.overview import page_of
+
+STEMS_A_PAGE = 16
+_CHOOSERS = {"validation": "Validation", "train": "Training error (a mistake)"}
+
+
+def stem_plots(study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        method = choose_method()
+        symbol = KNOB_SYMBOLS["k" if method == "knn" else "tau"]
+        chooser = address.one_of("choose", list(_CHOOSERS), "validation").show(
+            st.segmented_control, f"Choose {symbol} by", format_func=_CHOOSERS.get, required=True
+        )
+        shown = study.select([study.names[i] for i in page_of(study, "sweep", STEMS_A_PAGE)])
+        setup = choose_options(method, shown)
+        every = method == "knn" and address.flag("every", len(study.dataset.train) > SMALL).show(
+            st.toggle, "Every k", help=f"Otherwise k stops at {SWEEP_K}."
+        )
+    curves = shown.compute(sweep, setup.model, setup.loss, every, doing="Trying each variable")
+    picks = [_pick(curve, chooser) for curve in curves]
+    errors = {
+        name: np.array(
+            [named_errors(curve)[name][i] for curve, i in zip(curves, picks, strict=True)]
+        )
+        for name in named_errors(curves[0])
+        if name != "Train"
+    }
+    chosen = np.array([curve.values[i] for curve, i in zip(curves, picks, strict=True)])
+    baseline = shown.select(shown.names[:1]).compute(score_baselines, setup.loss).mean.validation
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        chart = stems(shown.names, errors, LOSS_NAMES[setup.loss], baseline=baseline)
+        show_chart("variable_errors", chart, "The error of each variable alone")
+    with right:
+        log = method == "lwr" or chosen.max() > 200
+        chart = stems(shown.names, {f"Chosen {symbol}": chosen}, symbol, log=log)
+        show_chart("variable_knobs", chart, f"The {symbol} chosen for each variable")
+
+    winner = int(np.argmin(np.nan_to_num(errors["Validation"], nan=np.inf)))
+    tested = f" Its test error is {figures(errors['Test'][winner])}." if "Test" in errors else ""
+    st.markdown(
+        f"**{plain(shown.names[winner])}** predicts best on its own"
+        f"{'' if shown is study else ' among these'}, with {symbol} = {chosen[winner]:g}: its "
+        f"validation error, by {describe_folds(study.dataset)}, is "
+        f"{figures(errors['Validation'][winner])}, against the baseline's {figures(baseline)}.{tested}"
+    )
+    if chooser == "train":
+        st.warning(
+            f"Training error rewards memorising, so it picks the smallest {symbol}. Switch back to "
+            "validation, and watch the errors fall."
+        )
+    elif method == "knn" and not every and (chosen == SWEEP_K).any():
+        st.caption(f"k stops at {SWEEP_K} here, and some variables would choose more: try Every k.")
+    if curves[0].sampled:
+        st.caption(
+            f"Estimated from a sample of {curves[0].sampled:,} held-out rows. The best variable's "
+            f"error is uncertain by ±{figures(2 * curves[winner].validation_se[picks[winner]], 2)}."
+        )
+
+
+def _pick(curve: ErrorCurve, chooser: str) -> int:
+    return curve.best_index if chooser == "validation" else int(np.nanargmin(curve.train))
