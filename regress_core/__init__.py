@@ -1,5 +1,6 @@
 """Local regression in numpy: arrays in, arrays and frozen results out."""
 
+from regress_core.auto import AutoLocal
 from regress_core.baselines import LeastSquares, Mean
 from regress_core.checks import InputError
 from regress_core.curves import (
@@ -9,15 +10,20 @@ from regress_core.curves import (
     held_out_error,
     variable_sweep,
 )
+from regress_core.intervals import Intervals
 from regress_core.knn import KNN
 from regress_core.lwr import LWR
+from regress_core.novelty import FarFromData
 
 __all__ = [
     "KNN",
     "LWR",
+    "AutoLocal",
     "ErrorCurve",
+    "FarFromData",
     "HeldOutError",
     "InputError",
+    "Intervals",
     "LeastSquares",
     "Mean",
     "error_curve",

@@ -18,6 +18,9 @@ from regress_core.checks import (
     in_column_order,
 )
 
+if TYPE_CHECKING:
+    from regress_core.intervals import Intervals
+
 
 class NotFittedError(InputError, AttributeError):
     """Also an AttributeError, so that `hasattr(model, "X_")` is simply false."""
@@ -32,6 +35,7 @@ class Regressor(ABC):
         self.X_, self.y_ = matrix.copy(), target.copy()
         self.n_features_in_ = matrix.shape[1]
         self.columns_ = column_names(X)
+        self._intervals: dict[str, Intervals] = {}
         try:
             self._fit()
         except InputError:
@@ -56,6 +60,23 @@ class Regressor(ABC):
     @abstractmethod
     def influence(self, queries: ArrayLike) -> Floats:
         """The weight of each training row in each prediction: (queries, training rows)."""
+
+    def predict_interval(self, queries: ArrayLike, level: float = 0.9) -> tuple[Floats, Floats]:
+        """(low, high), meant to hold a share `level` of new targets. The first call calibrates."""
+        from regress_core.intervals import Intervals, calibration_rows  # it builds on KNN
+
+        matrix, settings = self._as_queries(queries), repr(self)
+        predictions = self.predict(matrix)
+        if settings not in self._intervals:
+            rows = calibration_rows(len(self.y_))
+            self._intervals[settings] = Intervals(
+                self.X_[rows], self.y_[rows], self._held_out(rows)
+            )
+        return self._intervals[settings].around(matrix, predictions, level)
+
+    def _held_out(self, rows: Rows) -> Floats:
+        """The predictions whose errors set the intervals; NaN where there is none."""
+        return self.predict_loo(rows)
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """R². As in scikit-learn, a constant target scores 1 if it is hit and 0 if not."""
@@ -136,3 +157,6 @@ class LocalRegressor(Regressor):
     def training_paths(self, values: ArrayLike, rows: Rows) -> tuple[Floats, Floats]:
         """Training rows predicted with and without themselves; a method may share the work."""
         return self.predict_path(self.X_[rows], values), self.loo_path(values, rows)
+
+    def _held_out(self, rows: Rows) -> Floats:
+        return np.asarray(self.loo_path([getattr(self, self.knob)], rows)[0])

@@ -1,0 +1,108 @@
+"""Prediction intervals from held-out errors, wider where those errors are larger."""
+
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regress_core.checks import Floats, InputError, Rows, as_matrix, as_numbers, as_target
+from regress_core.knn import KNN
+from regress_core.splits import seeded
+
+MOST_ROWS = 4000
+MOST_COLUMNS = 30  # that are tried alone as a guide to the noise
+NEIGHBOURS = np.array([15, 30, 60, 120, 250, 500])
+POOLED = 0.1  # the share of the overall error in each local one, so that none is zero
+EVIDENCE = 4.0  # the gain in log likelihood that a varying width must bring
+
+
+def calibration_rows(n_rows: int) -> Rows:
+    """Every row, or a fixed sample that is large enough to set a width."""
+    return np.sort(seeded(0).permutation(n_rows)[:MOST_ROWS])
+
+
+def conformal_quantile(scores: Floats, level: float) -> float:
+    """What a new score stays within with probability `level`; of too few scores, the largest."""
+    rank = min(int(np.ceil((len(scores) + 1) * level)), len(scores))
+    return float(np.partition(scores, rank - 1)[rank - 1])
+
+
+class Intervals:
+    """Calibrated once, on rows `X` whose targets `y` were `predicted` without their help.
+
+    A row whose prediction is NaN is skipped. The half-width is the mean absolute error of similar
+    rows, times the factor that covers a share `level` of the held-out errors.
+
+    >>> intervals = Intervals([1, 2, 3, 4], y=[5, 6, 7, 8], predicted=[4, 8, 7, 9])
+    >>> [ends.tolist() for ends in intervals.around([2.5], [6.5], level=0.8)]
+    [[4.5], [8.5]]
+    """
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, predicted: ArrayLike) -> None:
+        matrix = as_matrix(X, "X")
+        actual = as_target(y, len(matrix))
+        held_out = as_numbers(predicted, "predicted", allow_missing=True)
+        if held_out.shape != actual.shape or not np.isfinite(held_out).any():
+            raise InputError(
+                f"Intervals need held-out predictions, but {np.isfinite(held_out).sum()} were "
+                f"given for {len(actual)} rows. Add rows, or use a wider neighbourhood."
+            )
+        rows = np.flatnonzero(np.isfinite(held_out))
+        rows = rows[calibration_rows(len(rows))]
+        errors = np.abs(actual[rows] - held_out[rows])
+        self._n_columns = matrix.shape[1]
+        self._unit = float(np.sum(errors / len(errors)))
+        errors = errors / (self._unit or 1)
+
+        clues = np.column_stack([matrix[rows], held_out[rows]])
+        self._low, self._high = clues.min(axis=0), clues.max(axis=0)
+        self._guide, self._local_error, spreads = _best_guide(clues, errors)
+        self._scores = errors / spreads
+
+    def around(
+        self, queries: ArrayLike, predictions: ArrayLike, level: float = 0.9
+    ) -> tuple[Floats, Floats]:
+        """(low, high) around the `predictions` that a model made for `queries`."""
+        if not isinstance(level, Real) or not 0 < level < 1:
+            raise InputError(f"level is {level!r}. Choose a share between 0 and 1, such as 0.9.")
+        matrix = as_matrix(queries, "queries")
+        if matrix.shape[1] != self._n_columns:
+            raise InputError(
+                f"The queries have {matrix.shape[1]} columns. Give the {self._n_columns} of X."
+            )
+        centres = as_target(predictions, len(matrix))
+        half_width = np.full(len(matrix), conformal_quantile(self._scores, level) * self._unit)
+        if self._local_error is not None:
+            clues = np.clip(np.column_stack([matrix, centres]), self._low, self._high)
+            half_width *= _spreads(self._local_error.predict(clues[:, self._guide]))
+        return centres - half_width, centres + half_width
+
+
+def _spreads(local_errors: Floats) -> Floats:
+    return POOLED + (1 - POOLED) * local_errors
+
+
+def _best_guide(clues: Floats, errors: Floats) -> tuple[Rows, KNN | None, Floats]:
+    """The clues whose neighbours best foretell an error, their k-NN, and each row's spread.
+
+    The candidates are the prediction (the last clue), all the columns, and each column alone.
+    They compete by leave-one-out Laplace likelihood, against one width for all rows.
+    """
+    n_rows, n_columns = len(clues), clues.shape[1] - 1
+    best: tuple[Rows, KNN | None, Floats] = np.arange(0), None, np.ones(n_rows)
+    least_loss = errors.sum() - EVIDENCE
+    ks = NEIGHBOURS[n_rows >= 2 * NEIGHBOURS]
+    if len(ks) == 0 or not errors.any():
+        return best
+    guides = [np.array([n_columns]), np.arange(n_columns)]
+    if 1 < n_columns <= MOST_COLUMNS:
+        guides += list(np.arange(n_columns)[:, None])
+    for guide in guides:
+        model = KNN(scale=True).fit(clues[:, guide], errors)
+        spreads = _spreads(model.loo_path(ks))
+        losses = np.sum(np.log(spreads) + errors / spreads, axis=1)
+        place = np.argmin(losses)
+        if losses[place] < least_loss:
+            least_loss = losses[place]
+            best = guide, model.set_params(k=int(ks[place])), spreads[place]
+    return best

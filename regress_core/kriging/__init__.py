@@ -1,0 +1,1 @@
+"""The parts of `AutoLocal`: columns → patches → covariance → solution → tuning → model."""

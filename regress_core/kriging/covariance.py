@@ -1,0 +1,110 @@
+"""How alike the targets of two rows are expected to be."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from regress_core.checks import Floats, Rows
+from regress_core.kriging.columns import Columns, Features
+
+LEAST_NOISE = 1e-6  # of the target's variance; keeps every system well conditioned
+SOFTENING = 1e-6  # added to squared distances: a root at 0 would magnify their rounding
+
+
+class Settings(NamedTuple):
+    """What tuning learns, as logarithms. A column's own values are relative to the shared ones."""
+
+    scale: Floats  # shared by all columns
+    scales: Floats  # one a column
+    warps: Floats  # one a ramp
+    slope: Floats  # the variance of the trend's slopes
+    slopes: Floats
+    bend: Floats  # the variance of the trend's bends
+    bends: Floats
+    kernels: Floats  # the variances of a rough, a medium and a smooth kernel
+    noises: Floats  # the variance that equal rows share, and that of each row alone
+    growth: Floats  # how the signal's size, and the noise's variance, grow with the level
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Distinct rows of X, each with a summary of its standardised targets."""
+
+    means: Floats
+    counts: Floats
+    scatter: Floats  # the sum of squares about the mean
+
+    def __getitem__(self, rows: Rows) -> "Observations":
+        return Observations(self.means[rows], self.counts[rows], self.scatter[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    """Some rows, placed by a `Covariance`."""
+
+    points: Floats  # warped and scaled, so that distances are Euclidean
+    basis: Floats  # of the trend: a constant, the lines, then the bends
+    size: Floats  # of the signal
+    shared_noise: Floats
+    own_noise: Floats
+
+    def __getitem__(self, rows: Rows) -> "Sites":
+        return Sites(*(values[rows] for values in vars(self).values()))
+
+    def noise(self, counts: Floats) -> Floats:
+        """The variance of the mean of `counts` targets."""
+        return self.shared_noise + self.own_noise / counts + LEAST_NOISE
+
+
+class Covariance:
+    """Target = an additive trend + a local departure from it + noise."""
+
+    def __init__(self, columns: Columns, settings: Settings) -> None:
+        self.columns, self.settings = columns, settings
+        owner = columns.owner
+        self.stretch = np.exp(settings.scale + settings.scales[owner] + settings.warps)
+        self.kernels = np.exp(settings.kernels)
+        slopes = settings.slope + settings.slopes
+        bends = settings.bend + settings.bends[owner[columns.bends]]
+        # The constant is free, which makes each prediction's weights add up to 1.
+        self.penalties = np.concatenate([[0], np.exp(-slopes), np.exp(-bends)])
+        self._first_ramps = np.flatnonzero(np.diff(owner, prepend=-1))
+
+    def points(self, features: Features) -> Floats:
+        return np.add.reduceat(features.ramps * self.stretch, self._first_ramps, axis=1)
+
+    def sites(self, features: Features) -> Sites:
+        size, spread = np.exp(np.outer(self.settings.growth, features.level))
+        shared, own = np.outer(np.exp(self.settings.noises), spread * size**2)
+        bends = self.columns.bends
+        # Dividing by the root of its width makes a column's bends a random walk.
+        shapes = features.lines, features.ramps[:, bends] / np.sqrt(self.columns.widths[bends])
+        basis = np.column_stack([np.ones(len(size)), np.hstack(shapes) * size[:, None]])
+        return Sites(self.points(features), basis, size, shared, own)
+
+    def between(self, first: Sites, second: Sites) -> Floats:
+        """The covariance of the local departures."""
+        distances, decay = distances_and_decay(first, second)
+        return self.polynomial(distances) * decay
+
+    def polynomial(self, distances: Floats) -> Floats:
+        """Times exp(−distance), this is the sum of the Matérn kernels 1/2, 3/2 and 5/2."""
+        rough, medium, smooth = self.kernels
+        values = distances * (smooth / 3)
+        values += medium + smooth
+        values *= distances
+        values += rough + medium + smooth
+        return values
+
+
+def distances_and_decay(first: Sites, second: Sites) -> tuple[Floats, Floats]:
+    """Each pair's distance r, and size · size · exp(−r)."""
+    a, b = first.points, second.points
+    distances = a @ (-2 * b.T)
+    distances += np.einsum("ij,ij->i", a, a)[:, None] + SOFTENING
+    distances += np.einsum("ij,ij->i", b, b)
+    np.sqrt(np.abs(distances, out=distances), out=distances)
+    decay = np.log(second.size) - distances
+    decay += np.log(first.size)[:, None]
+    return distances, np.exp(decay, out=decay)
