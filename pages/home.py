@@ -1,32 +1,49 @@
 import streamlit as st
 
-from regress_lab.ui.heading import heading
 from regress_lab.ui.router import open_page, page_path
+from regress_lab.ui.text import plain
 from regress_lab.ui.views.hero import hero
 
-study = open_page().study
-heading("Regress Lab", study)
-st.markdown("Predict a number from the rows that resemble it. **Drag k**, and watch the curve.")
+source = open_page().study.source
+st.title("Predict a number from the rows that resemble it", anchor=False)
+st.markdown(
+    "Each point of this curve is the mean of its k nearest neighbours. **Drag k**, and watch it "
+    "go from chasing the noise to missing the shape."
+)
 chart, ways_on = st.columns([7, 3], gap="large")
 with chart:
-    hero(study)
+    hero()
 
-with ways_on.container(border=True):
-    st.page_link(
-        page_path("knn"),
-        label="**Lesson 1: nearest neighbours**",
-        icon=":material/scatter_plot:",
-        query_params={"data": "stock", "k": "9"},
-    )
-    st.caption("Baselines, overfitting, and choosing k without cheating.")
-with ways_on.container(border=True):
-    st.page_link(
-        page_path("lwr"),
-        label="**Lesson 2: local lines**",
-        icon=":material/line_curve:",
-        query_params={"data": "weighted", "tau": "0.5", "query": "0"},
-    )
-    st.caption("A new straight line for every query, and the bandwidth τ.")
-with ways_on.container(border=True):
-    st.page_link(page_path("data"), label="**Your own file**", icon=":material/upload_file:")
-    st.caption("From a table to a model, an honest error and predictions.")
+
+def way_on(page: str, label: str, icon: str, caption: str, **link: str) -> None:
+    with ways_on.container(border=True, gap=None):
+        st.page_link(
+            page_path(page), label=f"**{label}**", icon=f":material/{icon}:", query_params=link
+        )
+        st.caption(caption)
+
+
+way_on(
+    "lessons",
+    "Lesson 1: nearest neighbours",
+    "school",
+    "Baselines, overfitting, and choosing k without cheating.",
+    lesson="1",
+    data="stock",
+)
+way_on(
+    "lessons",
+    "Lesson 2: local lines",
+    "school",
+    "A new straight line for every query, and the bandwidth τ.",
+    lesson="2",
+    data="weighted",
+)
+way_on(
+    "data",
+    "Your own file",
+    "upload_file",
+    "From a table to a model, an honest error and predictions.",
+)
+about = source.sample.about if source.sample else "The table that you uploaded."
+way_on("knn", f"Explore {plain(source.table.name)}", "scatter_plot", plain(about))

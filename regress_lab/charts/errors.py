@@ -12,6 +12,8 @@ from regress_lab.charts import style
 from regress_lab.charts.scene import Scene, by_knob
 from regress_lab.charts.style import Trace, dots, faded, figure, line, literal, plain_axis
 
+_LABEL_FONT = {"size": 12, "shadow": "auto"}  # the halo keeps it readable where a line crosses
+
 
 def knob_axis(knob: str, values: Floats) -> dict[str, Any]:
     low, high = float(values[0]), float(values[-1])
@@ -42,10 +44,11 @@ def error_scene(
     stacked = np.array(list(errors.values()))
     highest = np.nanmax(stacked)
     # Far-off references would flatten the curves, so they are named above the chart instead.
-    near = {name: level for name, level in references.items() if level <= 2.5 * highest}
+    near = {name: level for name, level in references.items() if level <= 1.6 * highest}
     baseline = next(iter(references.values()))
     cap = 2 * max(baseline, curve.validation[curve.best_index])
-    top = min(1.15 * max([highest, *near.values()]), cap) or 1.0
+    headroom = 1.15 + 0.08 * (len(references) - len(near))
+    top = min(headroom * max([highest, *near.values()]), cap) or 1.0
 
     traces = _uncertainty(curve) if curve.sampled else []
     traces += [line(name, values, error, style.LINES[name]) for name, error in errors.items()]
@@ -69,7 +72,7 @@ def error_scene(
         ]
     levels = _levels({name: level for name, level in near.items() if level < top})
     if above := [f"{name} {level:.3g}" for name, level in references.items() if level >= top]:
-        levels["annotations"].append(_label("↑ " + " · ".join(above), 0.5, top, "top"))
+        levels["annotations"].append(_label("↑ " + "<br>↑ ".join(above), 1, top, "top"))
     y_axis = plain_axis(style.LOSS_NAMES[loss], range=[0, top])
     return Scene(figure(traces, xaxis=knob_axis(knob, values), yaxis=y_axis, **levels), moves)
 
@@ -86,18 +89,38 @@ def _uncertainty(curve: ErrorCurve) -> list[Trace]:
 def _minima(curve: ErrorCurve, symbol: str) -> list[Trace]:
     star = {"color": style.VALIDATION, "symbol": "star", "size": 15}
     least = curve.validation[curve.best_index]
-    marks = [dots(f"Best: {symbol} = {curve.best:g}", [curve.best], [least], star)]
+    marks = [
+        _marked(
+            "Best", f"best {symbol} = {curve.best:g}", curve, curve.best_index, least, star, "top"
+        )
+    ]
     if curve.test is not None and not np.isnan(curve.test).all():
         at = np.nanargmin(curve.test)
         ring = {"color": style.TEST, "symbol": "circle-open", "size": 12, "line_width": 2}
-        name = f"Test minimum: {curve.values[at]:g}"
-        marks.append(dots(name, [curve.values[at]], [curve.test[at]], ring))
+        text = f"test minimum: {curve.values[at]:g}"
+        marks.append(_marked("Test minimum", text, curve, int(at), curve.test[at], ring, "bottom"))
     return marks
+
+
+def _marked(
+    name: str, text: str, curve: ErrorCurve, at: int, error: float, marker: Trace, side: str
+) -> Trace:
+    """One labelled point, with its label on the side that has room."""
+    across = ("right", "center", "center", "left")[4 * at // len(curve.values)]
+    label = {
+        "mode": "markers+text",
+        "text": [text],
+        "textfont": _LABEL_FONT,
+        "textposition": f"{side} {across}",
+    }
+    return dots(
+        name, [curve.values[at]], [error], marker, showlegend=False, cliponaxis=False, **label
+    )
 
 
 def _label(text: str, x: float, y: float, side: str) -> dict[str, Any]:
     place = {"xref": "paper", "x": x, "y": y, "yanchor": side, "showarrow": False}
-    return {"text": text, "font": {"size": 12}, **place}
+    return {"text": text, "font": _LABEL_FONT, "align": "right", **place}
 
 
 def _levels(references: Mapping[str, float]) -> dict[str, list[dict[str, Any]]]:
@@ -108,7 +131,7 @@ def _levels(references: Mapping[str, float]) -> dict[str, list[dict[str, Any]]]:
         # Each label has its own stretch of the width, so that equal levels stay readable.
         "annotations": [
             _label(name, x, level, "bottom")
-            for x, (name, level) in zip((0, 0.5, 1), references.items(), strict=False)
+            for x, (name, level) in zip((0.3, 0.62, 1), references.items(), strict=False)
         ],
     }
 
@@ -139,7 +162,7 @@ def stems(
     return figure(
         traces,
         380,
-        xaxis={**ticks, "range": [-0.6, len(names) - 0.4]},
+        xaxis=plain_axis("variable", range=[-0.6, len(names) - 0.4], **ticks),
         yaxis=y_axis,
         **_levels({} if baseline is None else {"Mean baseline": baseline}),
     )

@@ -83,7 +83,7 @@ def cloud_scene(cloud: Cloud) -> Scene:
         diagonal = on_axis(outcome, limits)
         traces = [line("Perfect", diagonal, diagonal, {"color": style.NEUTRAL, "width": 1})]
         traces += [
-            dots(part, on_axis(outcome, rows.y), [], style.MARKERS[part], cliponaxis=True)
+            dots(part, on_axis(outcome, rows.y), [], style.MARKERS[part])
             for part, rows in parts.items()
         ]
         moves = [
@@ -97,10 +97,8 @@ def cloud_scene(cloud: Cloud) -> Scene:
     else:
         first, second = cloud.variables
         traces = [_surface(cloud, cloud.axes)]
-        outlined = {"opacity": 0.9, "size": 5, "line": {"color": "white", "width": 0.5}}
         traces += [
-            dots(part, *_place(cloud, rows.X), style.MARKERS[part] | outlined)
-            for part, rows in parts.items()
+            dots(part, *_place(cloud, rows.X), style.MARKERS[part]) for part, rows in parts.items()
         ]
         moves = [by_knob(0, "z", on_axis(outcome, cloud.surfaces), columns=len(cloud.axes[0]))]
         across, up = _place(cloud, examples.X)
@@ -130,7 +128,7 @@ def _surface(cloud: Cloud, axes: tuple[Floats, Floats]) -> Trace:
         "zmin": heights.min(),
         "zmax": heights.max(),
         "zsmooth": "fast",
-        "colorscale": "Magma",
+        "colorscale": [[0, faded(style.FIT, 0)], [1, style.FIT]],
         "colorbar": {
             "title": {"text": style.literal(cloud.outcome.name, 30), "side": "right"},
             "thickness": 12,

@@ -20,7 +20,7 @@ def scatter_panel(dataset: Dataset, index: int, rows: Rows, height: int) -> go.F
         [dots("Train", on_axis(variable, x), on_axis(outcome, y), marker)],
         height,
         xaxis=axis(variable, padded(x)),
-        yaxis=axis(outcome, padded(y)) | {"title": {"text": style.literal(outcome.name, 22)}},
+        yaxis=axis(outcome, padded(y)) | style.plain_axis(style.literal(outcome.name, 22)),
     )
 
 

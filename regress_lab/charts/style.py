@@ -2,7 +2,6 @@
 
 import html
 import math
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -43,10 +42,6 @@ def literal(text: str, width: int = 50) -> str:
     return "&#35;".join(parts)
 
 
-def wrapped(text: str, width: int) -> str:
-    return "<br>".join(map(literal, textwrap.wrap(text, width, max_lines=2, placeholder="…")))
-
-
 def faded(colour: str, opacity: float) -> str:
     """
     >>> faded("#ff8000", 0.5)
@@ -73,7 +68,7 @@ def padded(values: ArrayLike, margin: float = 0.06) -> list[float]:
 
 def axis(variable: Variable, limits: list[float]) -> dict[str, Any]:
     """An axis in the variable's own units, fixed to `limits`, which are in the model's."""
-    titled: dict[str, Any] = {"title": {"text": literal(variable.name), "standoff": 8}}
+    titled = plain_axis(literal(variable.name))
     if variable.log:
         return titled | {"type": "log", "range": [end / math.log(10) for end in limits]}
     titled["range"] = on_axis(variable, limits).tolist()
@@ -84,7 +79,7 @@ def axis(variable: Variable, limits: list[float]) -> dict[str, Any]:
 
 
 def plain_axis(title: str, **options: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "standoff": 8}, **options}
+    return {"title": {"text": title, "standoff": 12}, **options}
 
 
 def line(name: str, x: ArrayLike, y: ArrayLike, style: dict[str, Any], **more: Any) -> Trace:
@@ -100,7 +95,7 @@ def figure(traces: list[Trace], height: int = 340, **layout: Any) -> go.Figure:
     shared = {
         "template": {},  # a named template costs several times the rest of the figure
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
+        "margin": {"l": 60, "r": 10, "t": 10, "b": 48, "pad": 2},
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font_size": 12},
     }
     return go.Figure(traces, shared | layout)

@@ -35,6 +35,6 @@ class Curve:
 
 
 def random_walk(recipe: Recipe) -> pd.DataFrame:
-    """Three unrelated walks in time order, so nothing here can forecast the target."""
-    steps = np.random.default_rng(recipe.seed).normal(0, recipe.noise, (recipe.rows, 3))
-    return pd.DataFrame(steps.cumsum(axis=0), columns=["walk A", "walk B", "walk C"])
+    """Six unrelated walks in time order, so nothing here can forecast the target."""
+    steps = np.random.default_rng(recipe.seed).normal(0, recipe.noise, (recipe.rows, 6))
+    return pd.DataFrame(steps.cumsum(axis=0), columns=[f"walk {letter}" for letter in "ABCDEF"])

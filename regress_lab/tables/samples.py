@@ -49,7 +49,7 @@ def _name_companies(table: Table) -> Table:
 
 def _standardise_x(table: Table) -> Table:
     x, y = table.frame.to_numpy().T
-    frame = pd.DataFrame({"x (standardised)": (x - x.mean()) / x.std(), "y": y})
+    frame = pd.DataFrame({"standardised x": (x - x.mean()) / x.std(), "y": y})
     return replace(table, frame=frame, target="y", notes=())
 
 
@@ -135,7 +135,7 @@ BUILT_IN = {
     ),
     "walk": Sample(
         "Random walk",
-        "Generated: three unrelated random walks, in time order.",
+        "Generated: six unrelated random walks, in time order.",
         Settings(),
         generator=random_walk,
         recipe=Recipe(rows=500, noise=1.0),

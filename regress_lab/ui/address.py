@@ -20,7 +20,7 @@ DATASET_KEYS = (
 )
 LASTING_KEYS = (
     *("data", "seed", "hide", "method", "loss", "weights", "degree", "kernel", "ridge"),
-    *("choose", "panel", "bias_k", "bias_tau", "lesson", "step"),
+    *("choose", "panel", "home_k", "bias_k", "bias_tau", "lesson", "step"),
 )
 
 

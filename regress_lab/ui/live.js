@@ -1,7 +1,7 @@
 // Shows precomputed frames while a slider is dragged: Streamlit reports a slider only on release.
 // Nothing is fitted here. The shape of `data` is built in live.py.
 
-const MOST_RINGS = 80;
+const MOST_RINGS = 100;
 
 // Several mounts can move one chart, so they share one loop.
 const stage = (window.regressLabStage ??= { mounts: new Map(), shown: new WeakMap() });

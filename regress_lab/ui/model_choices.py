@@ -69,6 +69,7 @@ def choose_variables(study: Study) -> Study:
         st.selectbox,
         "Second variable",
         format_func=lambda name: name or "None",
+        placeholder="None",
         help="With two variables, the fit is a surface.",
         width=200,
     )
@@ -127,7 +128,7 @@ def _lwr_options(study: Study) -> LWR:
         st.selectbox,
         "Kernel",
         format_func=str.capitalize,
-        help="How weight falls with distance. The Gaussian never reaches zero; the others end at τ.",
+        help="How weight falls with distance. All but the Gaussian end at τ.",
     )
     fewest = study.compute(fewest_fitted_rows)
     neighbors = address.whole("neighbors", 0, fewest, 0).show(

@@ -183,8 +183,8 @@ class CloudView(_View):
         actual = self.predicts(self.examples.y[cursor.query])
         where = "" if self.cloud.axes else ", at their actual values"
         return (
-            f"For row {self.numbers[cursor.query]} it predicts {self.predicts(prediction)}; the actual "
-            f"value is {actual}. Rings mark the training rows that weigh most{where}."
+            f"For row {self.numbers[cursor.query]} it predicts {self.predicts(prediction)}; "
+            f"the actual value is {actual}. Rings mark the training rows that weigh most{where}."
             + self._plane(cursor)
         )
 

@@ -18,9 +18,11 @@ PAGES = {
     "home": ("Home", "home"),
     "data": ("Data", "table"),
     "knn": ("k-NN", "scatter_plot"),
-    "lwr": ("Locally weighted", "line_curve"),
+    "lwr": ("Locally weighted", "ssid_chart"),
     "variables": ("Variables", "bar_chart"),
     "validation": ("Validation", "rule"),
+    "predict": ("Predict", "online_prediction"),
+    "lessons": ("Lessons", "school"),
 }
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"

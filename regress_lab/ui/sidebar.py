@@ -92,7 +92,12 @@ def _split_controls(choices: DataChoices) -> None:
         help="Test rows are kept back and choose nothing. The folds follow the same rule.",
     )
     if rule in ("time", "group"):
-        choices.by.show(st.selectbox, "By column", format_func=lambda name: name or "Row order")
+        choices.by.show(
+            st.selectbox,
+            "By column",
+            format_func=lambda name: name or "Row order",
+            placeholder="Row order",
+        )
     if rule != "given":
         choices.test.show(
             st.selectbox,

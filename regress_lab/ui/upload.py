@@ -171,4 +171,6 @@ def _override(state: Desk, name: str, label: str, options: dict[Any, str]) -> No
     labels = {value: str(value)} | options | {None: automatic}
     st.session_state[key] = value
     listed = [None, *(option for option in labels if option is not None)]
-    st.selectbox(label, listed, key=key, format_func=labels.get, on_change=read_again)
+    st.selectbox(
+        label, listed, key=key, format_func=labels.get, placeholder=automatic, on_change=read_again
+    )

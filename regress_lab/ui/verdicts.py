@@ -10,7 +10,7 @@ from regress_lab.ui.study import Study
 def judge_knob(errors: ErrorCurve, position: int, symbol: str) -> str:
     value, best = errors.values[position], errors.best
     error, least = errors.validation[position], errors.validation[errors.best_index]
-    current, chosen = f"**{symbol} = {value:g}**", f"{symbol} = {best:g}"
+    current, chosen = f"**{symbol} = {value:g}**", f"{symbol}\u00a0=\u00a0{best:g}"
     if np.isnan(error):
         cause = (
             "is more rows than a fold trains on"

@@ -59,9 +59,9 @@ def bias_and_variance(study: Study, method: str) -> None:
             else "The fits are right on average, but each chases its own noise."
         )
         st.markdown(
-            f"At **{KNOB_SYMBOLS[knob.name]} = {values[at]:g}**, bias² is {figures(bias2, 3)}, variance "
-            f"{figures(variance, 3)} and noise {figures(result.noise[at], 3)}. {larger} Each fit sees "
-            f"the same {len(x):,} values of x, with fresh noise on every one."
+            f"At **{KNOB_SYMBOLS[knob.name]} = {values[at]:g}**, bias² is {figures(bias2, 3)}, "
+            f"variance {figures(variance, 3)} and noise {figures(result.noise[at], 3)}. {larger} "
+            f"Each fit sees the same {len(x):,} values of x, with fresh noise on every one."
         )
         address.write()
 

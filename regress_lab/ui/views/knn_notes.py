@@ -28,8 +28,8 @@ def in_scikit_learn(setup: Setup, k: float) -> None:
         st.code(f"{imports}\nmodel = {model}\nmodel.fit(X_train, y_train).predict(X_test)")
         st.markdown(
             "Without ties, the numbers are the same. Where several rows tie for the last place, "
-            "scikit-learn keeps whichever it meets first, so its answer changes when the rows are "
-            "shuffled. Here the tied rows share the place equally."
+            "scikit-learn keeps whichever it meets first, so its answer changes when the rows "
+            "are shuffled. Here the tied rows share the place equally."
         )
 
 

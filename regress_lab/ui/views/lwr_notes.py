@@ -25,7 +25,7 @@ def formula(setup: Setup, tau: float) -> None:
     with st.expander("The weights and the formula"):
         st.markdown(
             f"At τ = {tau:g}, a row one {unit} from the query has the weight **{weight:.3g}**, "
-            "against 1 at the query itself. With the Gaussian kernel, each query $q$ gives the weights"
+            "against 1 at the query. With the Gaussian kernel, a query $q$ gives the weights"
             r"""
 
 $$

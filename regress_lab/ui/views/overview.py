@@ -53,7 +53,7 @@ def scatter_grid(study: Study) -> None:
     width = min(len(study.names), 3)
     for first in range(0, len(shown), width):
         for cell, index in zip(st.columns(width), shown[first:], strict=False):
-            panel = scatter_panel(dataset, index, rows, 190 if len(study.names) > 3 else 340)
+            panel = scatter_panel(dataset, index, rows, 210 if len(study.names) > 3 else 340)
             with cell:
                 show_chart(
                     f"scatter_{index + 1}", panel, f"Variable {index + 1} against the target"

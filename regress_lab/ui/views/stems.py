@@ -59,7 +59,7 @@ def stem_plots(study: Study) -> None:
         f"**{plain(shown.names[winner])}** predicts best on its own"
         f"{'' if shown is study else ' among these'}, with {symbol} = {chosen[winner]:g}: its "
         f"validation error, by {describe_folds(study.dataset)}, is "
-        f"{figures(errors['Validation'][winner])}, against the baseline's {figures(baseline)}.{tested}"
+        f"{figures(errors['Validation'][winner])}; the baseline's is {figures(baseline)}.{tested}"
     )
     if chooser == "train":
         st.warning(

@@ -41,7 +41,9 @@ def folds_view(visit: Visit) -> Setup:
     errors, knob, dataset = tuned(setup), setup.model.knob, setup.study.dataset
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        show_chart("folds", folds_figure(visit.study.compute(map_folds)), "The rows of each fold")
+        show_chart(
+            "fold_map", folds_figure(visit.study.compute(map_folds)), "The rows of each fold"
+        )
     with right:
         scene = error_scene(errors, knob, setup.loss, references(setup, visit.study), live=False)
         show_chart("fold_errors", scene, "Train, validation and test error")
@@ -78,7 +80,7 @@ def time_order() -> None:
             scene = error_scene(errors, "k", "squared", baseline, live=False)
             show_chart(f"walk_{rule}", scene, f"Errors on a random walk, split by {rule}")
     st.markdown(
-        "Two random walks predict a third, to which they are unrelated. On shuffled folds k = 3 "
+        "Five random walks predict a sixth, to which they are unrelated. On shuffled folds k = 3 "
         f"scores **{scores[0]}**, because a held-out day's nearest neighbour is the next day. "
         f"Trained on the past and asked about the future, it scores **{scores[1]}**. STOCK is a "
         "shuffled time series too: in time order, k = 3 scores 0.45 on shuffled folds and 51 on "
