@@ -1,0 +1,50 @@
+"""Open a page under AppTest, as a link would."""
+
+import json
+from urllib.parse import parse_qsl, urlsplit
+
+from streamlit.testing.v1 import AppTest
+
+from regress_lab.locations import APP_FOLDER
+
+DOWNLOADED = {"stock": "stock.mat", "weighted": "weightedX.csv", "linear": "linearX.csv"}
+
+
+def open_link(link):
+    parts = urlsplit(link)
+    app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=120)
+    app.query_params.update(parse_qsl(parts.query))
+    return go_to(app, parts.path.strip("/") or "home")
+
+
+def go_to(app, page):
+    return rerun(app.switch_page(f"pages/{page}.py"))
+
+
+def rerun(app_or_widget):
+    app = app_or_widget.run()
+    assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace])
+    return app
+
+
+def upload(app, *files):
+    """Drop (name, bytes) pairs on the page's first uploader."""
+    return rerun(app.file_uploader[0].set_value([(*file, "text/csv") for file in files]))
+
+
+def text_of(app):
+    kinds = ("title", "markdown", "caption", "warning", "error", "info", "success", "code")
+    shown = [element.value for kind in kinds for element in getattr(app, kind)]
+    shown += [f"{metric.label}: {metric.value}" for metric in app.metric]
+    return "\n".join(shown).replace(":small[]", "").replace("\\", "").replace("\u00a0", " ")
+
+
+def figures_of(app):
+    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+
+
+def address_of(app):
+    return {
+        key: value if isinstance(value, str) else value[-1]
+        for key, value in app.query_params.items()
+    }
