@@ -109,6 +109,9 @@ def build_dataset(table: Table, settings: Settings) -> Dataset:
     outcome = describe(frame[target], "number", log=target in logged)
     y = outcome.from_user(frame[target])
     rows, notes = _usable_rows(table, settings, y)
+    if len(rows) == 2 and settings.test_share:
+        settings = replace(settings, test_share=0.0)
+        notes.append("With only 2 rows, none is held out for testing.")
 
     X = np.empty((len(rows), len(variables)), order="F")
     for index, variable in enumerate(variables):
@@ -181,7 +184,8 @@ def _usable_rows(table: Table, settings: Settings, y: Floats) -> tuple[Rows, lis
 
 def _check_training_rows(split: Split, settings: Settings) -> None:
     """Validation needs something to leave out and something to keep."""
-    units, noun = split.train, "row"
+    units: np.ndarray = split.train
+    noun = "row"
     if split.times is not None:
         units, noun = split.times[split.train], "time"
     elif split.groups is not None:

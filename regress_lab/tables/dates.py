@@ -11,7 +11,7 @@ _ISO = r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[12][0-9]{3}-[01][0-9]$"
 _DATE = re.compile(
     rf"(?:{_ISO}|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?|\d\d?/[12]\d{{3}}"
     rf"|(?:\d\d?[-/. ]+)?{_MONTH}[-/., ]+(?:\d\d?[-/., ]+)?\d\d(?:\d\d)?)"
-    r"(?:[T, ]+\d\d?:\d\d.{0,24})?",
+    r"(?:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m| ?UTC|Z| ?[-+]\d\d(?::?\d\d)?)?)?",
     re.IGNORECASE,
 )
 _CLOCK = r"[0-9]{1,3}:[0-5][0-9](?::[0-5][0-9](?:\.[0-9]+)?)?"
@@ -48,7 +48,7 @@ def parse_dates(cells: pd.Series, day_first: bool | None) -> tuple[pd.Series, bo
     Times with an offset become UTC. The order is None where no cell needed one.
     """
     codes, spellings = pd.factorize(cells)
-    distinct = pd.Series(spellings)
+    distinct = pd.Series(spellings).str.removesuffix(" UTC")
     dates = _parse(distinct.where(distinct.str.match(f"(?:{_ISO})")), ["ISO8601"])
     rest = distinct[dates.isna()].str.replace(r"[-/., ]+", " ", regex=True)
     dates = dates.fillna(_parse(rest, _formats(rest, _EITHER)))

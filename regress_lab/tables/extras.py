@@ -1,6 +1,7 @@
 """Rows among the data that are not data: totals, notes and repeats of the header."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ _STATISTIC = (
     r"|min|max|minimum|maximum|mittelwert|durchschnitt|moyenne|media|promedio"
 )
 _NOTE = (
-    r"(?i)[*©†(`]|(?:sources?|notes?|quelle|fuente|exported|generated|created|end of)\b|[-=:+ ]+$"
+    r"(?i)[*©†(#]|(?:sources?|notes?|quelle|fuente|exported|generated|created|end of)\b|[-=:+ ]+$"
 )
 _MOST_SUMMARIES = 500
 _FOOTER_ROWS = 30
@@ -32,9 +33,13 @@ def find_extras(
     headers = _repeated_headers(columns, names, rows, valueless)
     notes = _notes(columns, measured, rows, valueless.difference(headers))
     numeric = [column for column in measured if column.values.dtype.kind != "M"]
-    totals = _summaries(columns, numeric, rows, rows[has_value].difference(notes))
+    totals = _summaries(columns, numeric, rows, _without(rows, valueless.union(notes)))
     found = {"repeated header": headers, "note": notes, "totals row": totals}
     return {kind: sorted(numbers) for kind, numbers in found.items() if len(numbers)}
+
+
+def _without(rows: pd.Index, others: Sequence[int]) -> pd.Index:
+    return rows[~rows.isin(others)] if len(others) else rows
 
 
 def _repeated_headers(
@@ -80,20 +85,21 @@ def _summaries(
     """Rows labelled as totals or statistics that bear the label out, and a last row of sums."""
     if not numeric or len(data) < 3:
         return []
-    labels = pd.concat([column.words for column in (*columns[:3], *numeric[:20], columns[-1])])
-    labels = labels[labels.str.match(rf"(?i)\W*(?:{_TOTAL}|{_STATISTIC})\b|(?:.* )total$")]
-    labels = labels[~labels.index.duplicated() & labels.index.isin(data)].sort_index()
+    pattern = rf"(?i)\W*(?:{_TOTAL}|{_STATISTIC})\b|.* total$"
+    words = (column.words for column in (*columns[:3], *numeric[:20], columns[-1]))
+    labels = pd.concat([cells[cells.str.match(pattern)] for cells in words])
+    labels = labels[~labels.index.duplicated() & (data.get_indexer(labels.index) >= 0)].sort_index()
     labels = labels.iloc[-_MOST_SUMMARIES:]
     is_total = labels.str.contains(rf"(?i)\b(?:{_TOTAL})\b")
     is_bare_total = labels.str.fullmatch(rf"(?i)\W*(?:{_TOTAL})\W*")
-    plain = data.difference(labels.index) if len(labels) else data
+    plain = _without(data, labels.index)
     if len(plain) < 2:
         return []
-    numbers = [column.values.to_numpy(dtype=float) for column in numeric[:20]]
 
-    def at(chosen: Sequence[int]) -> list[Floats]:
-        positions = rows.get_indexer(chosen)
-        return [values[positions] for values in numbers]
+    def at(chosen: Sequence[int]) -> Iterator[Floats]:
+        for column in numeric[:20]:
+            span = column.values.loc[chosen[0] : chosen[-1]]
+            yield (span if len(span) == len(chosen) else span.loc[chosen]).to_numpy(dtype=float)
 
     found, previous = [], rows[0] - 1
     for row, label in labels.items():
@@ -116,7 +122,7 @@ def _summaries(
     return found
 
 
-def _agrees(row: list[Floats], block: list[Floats], label: str) -> bool:
+def _agrees(row: Iterator[Floats], block: Iterator[Floats], label: str) -> bool:
     """Whether most of the row's numbers are, to rounding, a statistic of the block."""
     votes = []
     for (value,), values in zip(row, block, strict=True):
@@ -128,13 +134,15 @@ def _agrees(row: list[Floats], block: list[Floats], label: str) -> bool:
             figures += [known.std(), known.std(ddof=min(1, len(known) - 1))]
             if label.lower().startswith(("min", "max")):
                 figures = [known.min(), known.max()]
+            elif re.search(rf"(?i)\b(?:{_TOTAL})\b", label):
+                figures = figures[:1]
             decimals = len(np.format_float_positional(value).partition(".")[2])
             rounding = min(0.51 * 10.0**-decimals, abs(value) / 50)
             votes.append(np.isclose(value, figures, rtol=1e-4, atol=rounding).any())
-    return sum(votes) > len(votes) / 2
+    return bool(any(votes) and sum(votes) >= len(votes) / 2)
 
 
-def _are_sums(row: list[Floats], block: list[Floats], least: int) -> bool:
+def _are_sums(row: Iterator[Floats], block: Iterator[Floats], least: int) -> bool:
     proofs = 0
     for (value,), values in zip(row, block, strict=True):
         with np.errstate(all="ignore"):

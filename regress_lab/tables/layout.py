@@ -9,10 +9,18 @@ import numpy as np
 
 from regress_core import InputError
 from regress_lab.tables.cells import kind_of
+from regress_lab.tables.numerals import unit_of
 from regress_lab.tables.wording import counted, quoted
 
 HEAD_ROWS = 400
 _JUDGED_COLUMNS = 40  # enough to tell a header from a row of values
+
+_RULE = re.compile(r"(?=.*(---|===))[-=:+| ]+")
+_UNIT = re.compile(
+    r"(?i)[(\[].*[)\]]|.*[°%$€£²³].*|\w{1,4}/\w{1,4}|[kmcnµμ]?(m[23]?|g|s|l|v|a|w|wh|pa|hz|n|j|mol)"
+    r"|k?(eur|usd|gbp)|deg ?[cf]?|h|min|sec|lbs?|ft|in|psi|bar|rpm|pp[mb]|count|units?"
+    r"|(year|day|hour|minute|second|dollar|euro)s"
+)
 
 Row = Sequence[str]
 
@@ -26,8 +34,10 @@ class Layout:
 
 
 def is_comment(row: Row) -> bool:
-    """Starts with a comment sign, unlike the data `#N/A,2`, `#12,2` or `%,2`."""
-    if not row or not row[0].startswith(("#", "%", "//")) or kind_of(row[0]) == "gap":
+    """A ruled line, or one that starts with a comment sign, unlike the data `#N/A,2`, `#12,2` or `%,2`."""
+    if row and row[0][:1] in "-=:+" and _RULE.fullmatch("".join(row)):
+        return True
+    if not row or not row[0].startswith(("#", "%", "//", "```")) or kind_of(row[0]) == "gap":
         return False
     if re.match(r"[#%/]+\s", row[0]) or not any(row[1:]):
         return True
@@ -44,6 +54,13 @@ class _Head:
         self.comment = np.array([is_comment(row) for row in rows])
         for index, row in enumerate(rows):
             kinds[index, : len(row)] = [kind_of(cell) for cell in row[:width]]
+        # Above bare numbers, 10m and 1st are names.
+        for column in range(width):
+            with_unit = [
+                i for i, row in enumerate(rows) if unit_of("".join(row[column : column + 1]))
+            ]
+            if len(with_unit) == 1 and np.count_nonzero(kinds[:, column] == "value") > 1:
+                kinds[with_unit, column] = "word"
         self.filled = np.array([sum(map(bool, row[:width])) for row in rows])
         is_value, is_word = kinds == "value", kinds == "word"
         with_values = is_value.any(axis=1) & ~self.comment
@@ -55,13 +72,14 @@ class _Head:
         self.full = self.filled > np.median(typical) / 2
         self.is_data = (self.values > self.words) & self.full & ~self.comment
         self.is_heading = (self.words > 0) & (self.words >= self.values)
+        self.is_heading &= [not _RULE.fullmatch("".join(row)) for row in rows]
 
     def first_data_row(self) -> int | None:
         """Past any block of settings, such as `Rate,100`, that stands above a longer table."""
         data = np.flatnonzero(self.is_data)
         if not len(data):
             return None
-        for at in np.flatnonzero(self.is_heading & self.full & (self.values == 0)):
+        for at in np.flatnonzero(self.is_heading & self.full & (self.values == 0)).tolist():
             above, below = data[data < at], data[data > at]
             if not 0 < len(above) < len(below) or self.rows[at] in self.rows[:at]:
                 continue
@@ -71,22 +89,33 @@ class _Head:
         return int(data[0])
 
     def header_above(self, first: int) -> int | None:
-        """The row with the most names; of two with as many, the lower one holds units."""
+        """The row with the most names; of two with as many, the lower usually holds units."""
         found = [i for i in range(first) if self.is_heading[i] and self.full[i]]
-        found = [i for i in found if not self.comment[i]] or found[-1:]
+        commented = [i for i in found[-1:] if ":" not in self.rows[i][0]]
+        found = [i for i in found if not self.comment[i]] or commented
         block = found[-1:]
         while block and block[0] - 1 in found:
             block.insert(0, block[0] - 1)
         if not block:
             return None
-        if self.filled[block[-1]] <= 2 and (len(block) > 2 or self.rows[block[0]][0].endswith(":")):
-            return block[-1]  # `Operator:,Ann` above a table of two columns
+        if self.filled[block[-1]] <= 3:  # a title, or `Operator:,Ann`, is as wide as such a table
+            is_setting = len(block) > 2 or self.rows[block[0]][0].endswith(":")
+            names = [i for i in block[1:] if not self._has_unit(i) and not self.values[i]]
+            if names and (is_setting or self.words[names[-1]] > 1):
+                return names[-1]
         return max(block, key=lambda i: len(set(self.rows[i]) - {""}))
+
+    def is_units(self, at: int) -> bool:
+        """Words where values belong; a single one that is no unit is a stray in a data row."""
+        return bool(self.words[at] > self.values[at] and (self.words[at] > 1 or self._has_unit(at)))
+
+    def _has_unit(self, at: int) -> bool:
+        return any(map(_UNIT.fullmatch, self.rows[at]))
 
     def is_named_by_numbers(self, at: int) -> bool:
         """Whether the values in a row are names: years, pandas' 0, 1, 2, or wavelengths."""
         row, below = self.rows[at], [row for row in self.rows[at + 1 :] if any(row)]
-        columns = [c for c in np.flatnonzero(self.holds_values) if c < len(row) and row[c]]
+        columns = [c for c, holds in enumerate(self.holds_values[: len(row)]) if holds and row[c]]
         numbered = [c for c in columns if not self.is_word[at, c]]
         under = [cells[c] for cells in below for c in numbered if c < len(cells) and cells[c]]
         if len(numbered) < 2 or not under or not all(row[c][:9].isdecimal() for c in numbered):
@@ -102,12 +131,6 @@ class _Head:
         labelled = len(numbered) < len(columns) or (not row[0] and len(names) > 2)
         pandas_default = names[:2] == [0, 1] or len(names) > 4
         return labelled or (pandas_default and not any(cell.isdecimal() for cell in under))
-
-    def is_units(self, at: int, first: int) -> bool:
-        """Words where values belong, in a row whose text is no level of the rows below."""
-        levels = {(c, cell) for row in self.rows[first:] for c, cell in enumerate(row[:3]) if cell}
-        has_level = any((c, cell) in levels for c, cell in enumerate(self.rows[at][:3]))
-        return bool(self.words[at] > self.values[at] and not has_level)
 
 
 def find_layout(rows: Sequence[Row], header_row: int | None) -> Layout:
@@ -137,8 +160,8 @@ def find_layout(rows: Sequence[Row], header_row: int | None) -> Layout:
     notes = _skipped(rows[:header])
     start = header + 1
     while first is not None and start < first:
-        if any(rows[start]):
-            if not head.is_units(start, first):
+        if any(rows[start]) and not head.comment[start]:
+            if not head.is_units(start):
                 break
             text = ", ".join(filter(None, rows[start]))
             notes.append(f"Skipped row {start + 1} as a units row: {quoted(text)}.")
@@ -148,11 +171,12 @@ def find_layout(rows: Sequence[Row], header_row: int | None) -> Layout:
 
 def _without_header(head: _Head, first: int, header_row: int | None) -> Layout:
     """Keep the rows just above `first` that are data with gaps, or with a stray word."""
-    while first and head.filled[first - 1] and not head.comment[first - 1]:
-        if head.words[first - 1] or not head.values[first - 1]:
-            if not (head.full[first - 1] and (header_row == 0 or not head.words[first - 1])):
-                break
-        first -= 1
+    for above in reversed(range(first)):
+        has_numbers_only = head.values[above] and not head.words[above]
+        is_like_data = head.full[above] and (header_row == 0 or not head.words[above])
+        if head.comment[above] or not (has_numbers_only or is_like_data):
+            break
+        first = above
     notes = ["Found no header row, so the columns are numbered."] if header_row is None else []
     return Layout([], 0, first, _skipped(head.rows[:first]) + notes)
 
@@ -160,7 +184,7 @@ def _without_header(head: _Head, first: int, header_row: int | None) -> Layout:
 def _names(head: _Head, header: int) -> list[str]:
     names = list(head.rows[header])
     if head.comment[header]:
-        names[0] = re.sub(r"^[#%/]+ +(?!of )", "", names[0])
+        names[0] = re.sub(r"^(#+|//) +(?!of )", "", names[0])
     if header and head.filled[header - 1] > 1 and not head.comment[header - 1]:
         # A name merged over two rows sits in the upper one; a group's name tells repeats apart.
         repeats, group = Counter(names), ""

@@ -96,7 +96,7 @@ def _table(arrays: Arrays, like: Table | None = None) -> Table:
         ]
     names = distinct_names([name for name, _ in columns], notes)
     frame = pd.DataFrame({n: _column(c) for n, (_, c) in zip(names, columns, strict=True)})
-    return Table(frame, notes=tuple(notes), target=target)
+    return Table(frame, notes=tuple(notes), target=target if target in fitting else None)
 
 
 def _target(arrays: Arrays) -> str | None:
@@ -111,23 +111,19 @@ def _target(arrays: Arrays) -> str | None:
 
 
 def _rows(arrays: Arrays, target: str | None, like: Table | None) -> int:
-    """The number of observations: the target's length, or else the largest array's."""
-    largest = max(arrays.values(), key=np.size)
-    if target is not None and (
-        target.lower() in _TARGETS or len(arrays[target]) > min(largest.shape)
-    ):
+    """The number of observations; a matrix may hold them in its rows or in its columns."""
+    if target is not None and target.lower() in _TARGETS:
         return len(arrays[target])
     lengths = [len(values) for values in arrays.values() if values.ndim == 1]
-    if largest.ndim == 1 or len(largest) in lengths:
-        return (
-            max(lengths, key=lambda n: (lengths.count(n) > 1, n))
-            if largest.ndim == 1
-            else len(largest)
-        )
+    largest = max(arrays.values(), key=np.size)
+    if largest.ndim == 1:
+        return max(lengths, key=lambda length: (lengths.count(length) > 1, length))
     height, width = largest.shape
+    if height in lengths:
+        return height
     if like is not None:
         return height if width == like.frame.shape[1] else width
-    return width if width in lengths[: width > height] or width > 10 * height else height
+    return width if (width in lengths and width > height) or width > 10 * height else height
 
 
 def _column(values: NDArray) -> pd.Series:

@@ -18,7 +18,9 @@ _PLAIN_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.mak
 _ODD_FORM = f"[{''.join(map(chr, _PLAIN_FORMS))}]"
 _SYMBOL = r" ?(?:(?:US|[ACR])?\$|[€£¥₹₩₽₺%‰]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|zł|Kč|kr\.?) ?"
 _NEGATIVE = r"^\(([0-9.,' ]+)\)$|^([0-9.,' ]+)-$"
-_WITH_UNIT = re.compile(r"[-+]?[0-9.,' ]*[0-9] ?([^\W\d_]\S{0,11}|°\w?)")
+_POINTED = re.compile(r"-?[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})")  # the commonest case, settled at once
+_HAS_DIGIT = re.compile(r"(?i)\d|inf")
+_WITH_UNIT = re.compile(r"[-+]?[0-9.,' ]*[0-9] ?((?![eE][-+]?\d)[^\W\d_][\w/^·]{0,11}|°\w?)")
 
 
 def _pattern(mark: Mark) -> str:
@@ -39,7 +41,9 @@ def marks_of(cell: str) -> list[Mark]:
     >>> marks_of("$1,234.50"), marks_of("0,125"), marks_of("1,250"), marks_of("1.2.3")
     (['.'], [','], ['.', ','], [])
     """
-    if len(cell) > 400:
+    if _POINTED.fullmatch(cell):
+        return ["."]
+    if len(cell) > 400 or not _HAS_DIGIT.search(cell):
         return []
     bare = re.sub(_NEGATIVE, r"-\1\2", re.sub(_SYMBOL, "", cell.translate(_PLAIN_FORMS)))
     return [mark for mark, pattern in _PATTERNS.items() if re.fullmatch(pattern, bare)]
@@ -56,8 +60,8 @@ def unit_of(cell: str) -> str | None:
     >>> unit_of("12.5 kg"), unit_of("20°C"), unit_of("1e5"), unit_of("kg")
     ('kg', '°C', None, None)
     """
-    match = None if len(cell) > 60 or marks_of(cell) else _WITH_UNIT.fullmatch(cell)
-    return match[1] if match else None
+    match = _WITH_UNIT.fullmatch(cell) if len(cell) < 60 else None
+    return match[1] if match and not marks_of(cell) else None
 
 
 def parse_numbers(cells: pd.Series, mark: Mark, *, strict: bool = False) -> pd.Series:

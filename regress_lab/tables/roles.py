@@ -12,8 +12,8 @@ from regress_lab.tables.table import ROW_LABELS, Table, folded
 MOST_LEVELS = 30
 _GLANCE = 1000  # rows that settle most questions without a pass over the whole column
 _ID_NAME = re.compile(
-    r"(.*\W)?(id|uuid|identifier)|id\W.*|idx|key|no\.?|nr\.?|#|rowid|rownames|row( number)?"
-    r"|serial( no\.?| number)?|unnamed: 0"
+    r"(.*\W)?(id|uuid|identifier)|id\W.*|idx|key|no|nr|#|rowid|rownames|row( number)?"
+    r"|serial( no| number)?|unnamed: 0"
 )
 _AXIS_NAME = re.compile(
     r"[txy]\b|.*\b(time|second|minute|hour|day|week|month|year|age|dose|period|cycle)s?\b"

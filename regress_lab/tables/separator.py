@@ -24,6 +24,7 @@ NAMES = {
 
 def records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     """The stripped cells of each row; a blank line gives none."""
+    is_spaced = separator.startswith(" ")
     if separator == ALIGNED:
         lines, separator = (re.sub(r"\s\s+", "\t", line.strip()) + "\n" for line in lines), "\t"
     elif separator == " ":
@@ -31,10 +32,12 @@ def records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
+            if is_spaced and len(row) > 1 and row[0] in ("#", "##", "%", "//"):
+                row[:2] = [f"{row[0]} {row[1]}"]  # a comment sign is no cell of its own
             yield [cell.strip() for cell in row]
     except csv.Error as error:
         raise InputError(
-            f"Line {reader.line_num:,} is part of a cell too long to be data. "
+            "A cell runs on for too long to be data. "
             "Look for a quotation mark that is never closed."
         ) from error
 
@@ -55,7 +58,7 @@ def find_separator(lines: Sequence[str], decimal: str | None) -> str:
     tables = {
         separator: list(records(lines, separator))[-60:]
         for separator in NAMES
-        if any(separator in line for line in lines)
+        if any(separator in line for line in lines) or separator == " "
     }
     shapes = {separator: _shape(rows) for separator, rows in tables.items()}
     shapes = {separator: shape for separator, shape in shapes.items() if shape[0] > 1}
@@ -65,13 +68,10 @@ def find_separator(lines: Sequence[str], decimal: str | None) -> str:
         with_text = (s for s, rows in tables.items() if s.strip(" ") and _is_even(rows))
         return next(with_text, "," if "," in lines[0] and "," in lines[-1] else "\t")
     most = max(rows for _, rows in shapes.values())
-    best = next(separator for separator, (_, rows) in shapes.items() if rows >= 0.75 * most)
-    if (
-        best in "\t "
-        and shapes.get(" ", (0, 0))[1] > shapes[best][1]
-        and not _is_even(tables[best])
-    ):
-        return " "  # lined up by hand, with as many tabs as it took
+    close = [separator for separator, (_, rows) in shapes.items() if rows >= 0.75 * most]
+    best = next((each for each in close if _are_values(tables[each][-5:])), close[0])
+    if "\t" in shapes and not _is_even(tables["\t"]) and best == " " and not _is_even(tables[" "]):
+        return "\t"  # only in a table lined up by hand do tabs stand for spaces
     if best == " " and ALIGNED in shapes and shapes[ALIGNED][1] >= shapes[" "][1]:
         widths = {len(row) for row in records(lines, ALIGNED)}
         if len(widths) == 1 and not _is_even(list(records(lines, " "))):
@@ -83,6 +83,10 @@ def _shape(rows: list[list[str]]) -> tuple[int, int]:
     """The commonest width among rows that hold a value, and how many rows have it."""
     widths = Counter(len(row) for row in rows if "value" in map(kind_of, row[:40]))
     return max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
+
+
+def _are_values(rows: list[list[str]]) -> bool:
+    return _is_even(rows) and not any("word" in map(kind_of, row[:40]) for row in rows[1:])
 
 
 def _is_even(rows: list[list[str]]) -> bool:

@@ -27,12 +27,13 @@ class Table:
 
 
 def folded(text: str) -> str:
-    """Text without the differences that people do not mean: case, spaces, Unicode forms.
+    """Text without the differences that people do not mean: case, spaces, a full stop.
 
     >>> folded(" Fly  Ash") == folded("fly_ash")
     True
     """
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+    words = unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split()
+    return " ".join(words).removesuffix(".")
 
 
 def find_column(name: str, columns: Iterable[str]) -> str | None:

@@ -74,15 +74,16 @@ def matlab(data: bytes, _: str | None, most_bytes: int, rows: int, columns: int)
     import scipy.io
     import scipy.sparse
 
-    found, size = {}, 0
+    found: dict[str, Any] = {}
+    size = 0
     for name, value in _fields(scipy.io.loadmat(io.BytesIO(data), simplify_cells=True)):
-        shape = getattr(value, "shape", ())
-        if len(shape) not in (1, 2):
+        if getattr(value, "ndim", 0) not in (1, 2):
             found[name] = None
             continue
-        if max(shape) > rows or (len(shape) == 2 and min(shape) > columns):
-            raise TooManyError(max(shape), min(shape) if len(shape) == 2 else 1)
-        size += 8 * shape[0] * (shape[1] if len(shape) == 2 else 1)
+        short, long = sorted((*value.shape, 1)[:2])
+        if long > rows or short > columns:
+            raise TooManyError(long, short)
+        size += 8 * long * short
         if size > most_bytes:
             raise MemoryError
         found[name] = _plain(value.toarray() if scipy.sparse.issparse(value) else value)
@@ -138,7 +139,7 @@ def main() -> None:
     except MemoryError:
         answer = "too large", None
     except Exception as error:  # the libraries raise every kind for a damaged file
-        answer = "damaged", str(error)[:100]
+        answer = "too large" if "limit exceeded" in str(error) else "damaged", str(error)[:100]
     pickle.dump(answer, sys.stdout.buffer, protocol=5)
 
 

@@ -47,7 +47,7 @@ def unpack(kind: Literal["workbook", "matlab"], data: bytes, sheet: str | None =
     if outcome != "read":
         noun = "a MATLAB file" if kind == "matlab" else "a workbook"
         raise InputError(
-            f"The file cannot be opened as {noun} ({result}). It may be damaged, or locked with "
-            "a password. Save it again, or save its table as CSV."
+            f"The file cannot be opened as {noun} ({result}). It may be damaged, locked with a "
+            "password, or past the limit on size. Save it again, or save its table as CSV."
         )
     return result

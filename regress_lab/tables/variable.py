@@ -1,7 +1,7 @@
 """One column as models see it, a float a row, and the way back to the user's units."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -74,7 +74,7 @@ def describe(column: pd.Series, kind: Kind, *, log: bool = False) -> Variable:
 def _levels(column: pd.Series) -> tuple[str, ...]:
     """Each level in its commonest spelling, in an order that no row's position decides."""
     counts = column.value_counts()
-    levels = {}
+    levels: dict[str, Any] = {}
     for value in counts.index:
         levels.setdefault(folded(_label(value)), value)
         if len(levels) > MOST_INDICATORS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from regress_lab.tables.tidy import Grid
 from regress_lab.tables.unpacking import unpack
 from regress_lab.tables.wording import named, quoted
 
-SheetColumn = tuple[Sequence[float], dict[int, str]]  # numbers or NaN, and the text by position
+SheetColumn = tuple[Any, dict[int, str]]  # numbers or NaN, and the text by position
 
 
 def read_workbook(data: bytes, reading: Reading) -> Grid:
