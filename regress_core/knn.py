@@ -99,7 +99,7 @@ class KNN(LocalRegressor):
     def _weights(self, queries: Floats, k: int, metric: Metric) -> Floats:
         """The definition, applied to every row; the searches reach the same sums faster."""
         distances = metric.distances(self.X_, queries[:, None])
-        sizes = metric.sizes(queries)[:, None]
+        sizes = metric.sizes(queries)
         radii = np.partition(distances, k - 1)[:, [k - 1]]
         slack = metric.tolerance(sizes, radii)
         nearer = distances <= radii - slack

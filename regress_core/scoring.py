@@ -121,10 +121,12 @@ class Tally:
 
     def add(self, actual: Floats, predicted: Floats) -> None:
         self.rows += len(actual)
+        step = max(2**15 // len(actual), 1)  # values at a time, so the losses stay in the cache
         with np.errstate(over="ignore"):  # a wild fit has an infinite error
-            losses = self.loss(actual, predicted)
-            self.sums += np.einsum("ij->i", losses)
-            self.squares += np.einsum("ij,ij->i", losses, losses)
+            for part in (slice(start, start + step) for start in range(0, len(predicted), step)):
+                losses = self.loss(actual, predicted[part])
+                self.sums[part] += np.einsum("ij->i", losses)
+                self.squares[part] += np.einsum("ij,ij->i", losses, losses)
 
     @property
     def mean(self) -> Floats:
@@ -169,20 +171,21 @@ def score(
             return fitted.predict_path(queries, values)
         return fitted.predict(queries)[None]
 
-    def predict_both(fitted: Regressor, rows: Rows) -> tuple[Floats, Floats]:
-        if values is not None and isinstance(fitted, LocalRegressor):
-            return fitted.training_paths(values, rows)
-        return fitted.predict(fitted.X_[rows])[None], fitted.predict_loo(rows)[None]
+    def add_training(fitted: Regressor, rows: Rows) -> None:
+        if plan.folds is not None:
+            included = predict(fitted, fitted.X_[rows])
+        elif values is not None and isinstance(fitted, LocalRegressor):
+            included, left_out = fitted.training_paths(values, rows)
+        else:
+            included, left_out = predict(fitted, fitted.X_[rows]), fitted.predict_loo(rows)[None]
+        train.add(fitted.y_[rows], included)
+        if plan.folds is None:
+            validation.add(fitted.y_[rows], left_out)
 
     X, y = plan.X, plan.y
     fitted, transform = fit(X, y)
     for rows in blocks(X, plan.train_rows):
-        if plan.folds is None:
-            included, left_out = predict_both(fitted, rows)
-            validation.add(y[rows], left_out)
-        else:
-            included = predict(fitted, fitted.X_[rows])
-        train.add(y[rows], included)
+        add_training(fitted, rows)
     if len(plan.y_test):
         for rows in blocks(plan.X_test, np.arange(len(plan.y_test))):
             test.add(plan.y_test[rows], predict(fitted, transform(plan.X_test[rows])))

@@ -1,7 +1,8 @@
 """k-NN in one variable: sort once, find each window, and settle the ties by distinct value."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from regress_core.neighbors.sorting import is_sorted, sort_with_order, starts_of
 
 WALK_BLOCK = 4096  # queries at a time, so that each step stays in the cache
 BISECT_BLOCK = 1024
+FEW_QUERIES = 100  # for fewer, a walk's many small steps cost more than their arithmetic
 BLOCK_CELLS = 2**19
 
 
@@ -34,12 +36,14 @@ class Line:
         return _in_order(find, queries[:, 0], ks)
 
     def means(self, queries: Floats, ks: Rows, by_distance: bool) -> Floats:
-        return _in_order(self._weighted if by_distance else self._uniform, queries[:, 0], ks)
+        if by_distance:
+            return _in_order(self._weighted, queries[:, 0], ks)
+        return _divide(_in_order(self._sums, queries[:, 0], ks), ks)
 
     def loo_means(self, rows: Rows, ks: Rows, by_distance: bool) -> Floats:
         if not by_distance:
-            return self._without_own(_in_order(self._uniform, self._x[rows], ks + 1), rows, ks)
-        means = _in_order(lambda *block: self._weighted(*block, own=1), self._x[rows], ks + 1)
+            return self._without_own(_in_order(self._sums, self._x[rows], ks + 1), rows, ks)
+        means = _in_order(partial(self._weighted, own=1), self._x[rows], ks + 1)
         return self._mend_copies(means, rows, np.ones_like(ks))
 
     def training_means(self, rows: Rows, ks: Rows, by_distance: bool) -> tuple[Floats, Floats]:
@@ -47,18 +51,13 @@ class Line:
         if by_distance:  # with itself at distance zero, a row needs no search
             return self.means(self._x[rows, None], ks, True), self.loo_means(rows, ks, True)
         both = np.union1d(ks, ks + 1)
-        means = _in_order(self._uniform, self._x[rows], both)
-        if len(both) == len(ks) + 1:
-            return means[:-1], self._without_own(means[1:], rows, ks)
-        at_k = np.searchsorted(both, ks)
-        return means[at_k], self._without_own(means[at_k + 1], rows, ks)
+        sums, places = _in_order(self._sums, self._x[rows], both), np.searchsorted(both, ks) + 1
+        left_out = self._without_own(_at(sums[1:], places), rows, ks)
+        return _divide(_at(sums, places), ks), left_out
 
-    def _without_own(self, means: Floats, rows: Rows, ks: Rows) -> Floats:
+    def _without_own(self, sums: Floats, rows: Rows, ks: Rows) -> Floats:
         """A row's k nearest others are its k + 1 nearest, less itself."""
-        others = means * (ks[:, None] + 1.0)
-        others -= self._y[rows]
-        others *= 1 / ks[:, None]
-        return self._mend_copies(others, rows, ks)
+        return self._mend_copies(_divide(sums - self._y[rows], ks), rows, ks)
 
     def _mend_copies(self, means: Floats, rows: Rows, ks: Rows) -> Floats:
         """Where a row has k or more copies, it is predicted by their mean."""
@@ -70,8 +69,21 @@ class Line:
             np.copyto(means[:few], of_copies, where=ks[:few, None] <= copies)
         return means
 
-    def _uniform(self, queries: Floats, ks: Rows) -> Floats:
-        if _is_dense(ks):
+    def _sums(self, queries: Floats, ks: Rows) -> Floats:
+        """Σ share · y"""
+        if _is_dense(ks) and len(queries) > FEW_QUERIES:
+            slack = 3 * ties.ROUNDING * max(self._extent, -queries[0], queries[-1])
+            found = windows.crowded_walk(self._sorted_x, self._sorted_y, queries, ks[-1], slack)
+            if found:
+                sums, doubtful = _at(found[0], ks), found[1]
+                if doubtful.any():
+                    sums[:, doubtful] = self._shared_sums(queries[doubtful], ks)
+                return sums
+        return self._shared_sums(queries, ks)
+
+    def _shared_sums(self, queries: Floats, ks: Rows) -> Floats:
+        # Bisection needs prefix sums, which many rows make dearer than any walk.
+        if _is_dense(ks) and (len(queries) > FEW_QUERIES or len(self._x) > 5000):
             distances, sums = windows.walk(self._sorted_x, self._sorted_y, queries, ks[-1] + 1)
             radii, beyond = _at(distances, ks), _at(distances[1:], ks)
             sums = _at(_accumulate(sums), ks)
@@ -82,7 +94,6 @@ class Line:
         if k.size:
             inner, outer, share = self._ties(queries[query], radii[k, query], ks[k])
             sums[k, query] = _blend(self._distinct.sums(inner), self._distinct.sums(outer), share)
-        sums /= ks[:, None].astype(float)
         return sums
 
     def _weighted(self, queries: Floats, ks: Rows, own: int = 0) -> Floats:
@@ -173,9 +184,13 @@ def _at(steps: Floats, ks: Rows) -> Floats:
     return steps[ks[0] - 1 : ks[-1]] if ks[-1] - ks[0] < len(ks) else steps[ks - 1]
 
 
+def _divide(sums: Floats, ks: Rows) -> Floats:
+    return np.divide(sums, ks[:, None].astype(float), out=sums)
+
+
 def _accumulate(steps: Floats) -> Floats:
     """Sum down the rows in place; np.cumsum does this several times as slowly."""
-    for previous, row in zip(steps, steps[1:], strict=False):
+    for previous, row in pairwise(steps):
         row += previous
     return steps
 

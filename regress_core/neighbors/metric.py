@@ -16,13 +16,20 @@ def lengths(vectors: Floats) -> Floats:
     return norms
 
 
+def _by_column(extreme: np.ufunc, X: Floats) -> Floats:
+    """`extreme.reduce(X)`, which on narrow rows is 20 times as slow as on 64 rows side by side."""
+    whole, d = len(X) // 64 * 64, X.shape[1]
+    folded = extreme.reduce(X[:whole].reshape(-1, 64 * d)).reshape(64, d) if whole else X
+    return extreme.reduce(np.vstack([folded, X[whole:]]))
+
+
 class Metric:
     """Distances in units of `scales`, and how much of a distance may be rounding."""
 
     def __init__(self, X: Floats, scales: Floats) -> None:
         self.scales = scales
         self._is_scaled = bool((scales != 1).any())
-        low, high = X.min(axis=0), X.max(axis=0)
+        low, high = _by_column(np.minimum, X), _by_column(np.maximum, X)
         # A constant column adds the same to every distance, however large its value.
         self._varying = low < high
         self._extent = self.sizes(np.maximum(-low, high)[None]).item()
@@ -34,7 +41,8 @@ class Metric:
         return lengths(differences)
 
     def sizes(self, queries: Floats) -> Floats:
-        return lengths(queries * self._varying / self.scales)
+        """(queries, 1)"""
+        return lengths(queries * self._varying / self.scales)[:, None]
 
     def tolerance(self, query_sizes: Floats, radii: Floats | float) -> Floats:
         return ties.tolerance(self._extent, query_sizes, radii)

@@ -7,6 +7,8 @@ import numpy as np
 from regress_core.checks import Floats, Rows
 from regress_core.neighbors.metric import Metric
 
+RANKED = ("points", "distances", "counts", "totals")
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -23,17 +25,18 @@ class Ranking:
         """The rankings of the queries where `chosen` is true."""
         if chosen.all():
             return self
-        arrays = {name: part[chosen] for name, part in vars(self).items() if name != "metric"}
+        arrays = {name: getattr(self, name)[chosen] for name in (*RANKED, "query_sizes")}
         return replace(self, **arrays)
 
     def without(self, points: Rows, targets: Floats) -> "Ranking":
         """Take from each query's ranking one row, given by its point and its target."""
         own = self.points == points[:, None]
         counts, totals = self.counts - own, self.totals - own * targets[:, None]
-        if (counts[:, 0] == 0).all():  # the usual case, which keeps every count at 1
-            parts = self.points, self.distances, counts, totals
-            return Ranking(*(part[:, 1:] for part in parts), self.query_sizes, self.metric)  # type: ignore[call-arg, arg-type]
-        return replace(self, counts=counts, totals=totals)
+        others = replace(self, counts=counts, totals=totals)
+        if counts[:, 0].any():
+            return others
+        # The usual case: each row was its own nearest point, so every count can stay at 1.
+        return replace(others, **{name: getattr(others, name)[:, 1:] for name in RANKED})
 
     def places(self, ks: Rows) -> Rows:
         """Where each query's k-th row is, (queries, ks), as positions in the flattened arrays."""

@@ -1,26 +1,32 @@
-"""An argsort that runs at nearly the speed of a plain sort."""
+"""Orderings that run at nearly the speed of a plain sort."""
 
 import numpy as np
 
 from regress_core.checks import Floats, Rows
 
 
+def tag_with_positions(values: np.ndarray) -> tuple[np.ndarray, int]:
+    """Write each float's position in its row over its last bits; return the bits, and their mask.
+
+    numpy sorts or partitions values three times as fast as it finds their order. Tagged values
+    carry their order with them, at the price of misordering those that are nearly equal.
+    """
+    bits, mask = values.view(f"i{values.itemsize}"), 2 ** values.shape[-1].bit_length() - 1
+    bits &= ~mask
+    bits |= np.arange(values.shape[-1], dtype=np.int32)
+    return bits, mask
+
+
 def sort_with_order(x: Floats) -> tuple[Floats, Rows]:
     """Return `x` sorted, and the positions that sort it.
-
-    numpy sorts values three times as fast as it finds their order. So each position is written
-    over the last bits of its value, and the few pairs that this misorders are mended afterwards.
 
     >>> sort_with_order(np.array([3.0, 1.0, 2.0]))
     (array([1., 2., 3.]), array([1, 2, 0]))
     """
     keys = x - x[0]  # an offset would use up the leading bits
-    bits, position_bits = keys.view(np.int64), 2 ** len(x).bit_length() - 1
-    bits &= ~position_bits
-    bits |= np.arange(len(x))
+    order, position_bits = tag_with_positions(keys)
     keys.sort()
-    bits &= position_bits
-    order = bits.astype(np.intp, copy=False)
+    order &= position_bits
     ordered = x.take(order)
     if is_sorted(ordered):
         return ordered, order

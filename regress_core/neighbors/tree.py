@@ -3,6 +3,7 @@
 import numpy as np
 
 from regress_core.checks import Floats, Rows
+from regress_core.neighbors.points import Points
 
 
 def tree_pays(n_points: int, d: int, width: int, n_queries: int) -> bool:
@@ -11,11 +12,14 @@ def tree_pays(n_points: int, d: int, width: int, n_queries: int) -> bool:
 
 
 class Tree:
-    def __init__(self, points: Floats) -> None:
+    """Queries and distances are in the frame of `points`."""
+
+    def __init__(self, points: Points) -> None:
         """Raises ImportError without SciPy."""
         from scipy.spatial import cKDTree
 
-        self._tree = cKDTree(points, leafsize=32, balanced_tree=False, compact_nodes=False)
+        framed = points.framed(points.X)
+        self._tree = cKDTree(framed, leafsize=32, balanced_tree=False, compact_nodes=False)
 
     def shortlist(self, queries: Floats, width: int) -> tuple[Rows, Floats]:
         """The `width` nearest points, and a distance that all the others are beyond."""

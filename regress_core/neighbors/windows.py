@@ -1,8 +1,8 @@
 """In one sorted variable, the k nearest rows are a window of k consecutive ones.
 
 `x` is sorted and has −inf and +inf at its ends. A window is named by the position `before` it, and
-covers x[before + 1 : before + k + 1]. Both searches serve all the queries at once. They choose
-freely among tied rows, and report the next row's distance so that the caller can spot a tie.
+covers x[before + 1 : before + k + 1]. Each search serves all the queries at once. It chooses
+freely among tied rows, and reports enough for the caller to spot the tie.
 """
 
 import numpy as np
@@ -17,20 +17,49 @@ def walk(x: Floats, y: Floats, queries: Floats, steps: int) -> tuple[Floats, Flo
     """
     distances, targets = np.empty((2, steps, len(queries)))
     before = np.searchsorted(x, queries) - 1
-    go_left, entering = np.empty_like(before), np.empty_like(before)
+    go_left = np.empty(len(queries), bool)
     for k, (distance, target) in enumerate(zip(distances, targets, strict=True), start=1):
-        left = queries - x.take(before)
-        right = x[k:].take(before)
+        # No position is out of range; "wrap" is just the quickest mode.
+        left, right = x.take(before, mode="wrap"), x[k:].take(before, mode="wrap")
+        np.subtract(queries, left, out=left)
         right -= queries
         np.minimum(left, right, out=distance)
-        np.less(left, right, out=go_left)
         # Arithmetic, because np.where branches, and these branches are unpredictable.
-        np.multiply(go_left, k, out=entering)
-        np.subtract(before, entering, out=entering)
-        entering += k
-        y.take(entering, out=target, mode="clip")
-        before -= go_left
+        moves = np.less(left, right, out=go_left).astype(np.intp)
+        entering = before + k
+        before -= moves
+        moves *= k
+        entering -= moves
+        y.take(entering, out=target, mode="wrap")
     return distances, targets
+
+
+def crowded_walk(
+    x: Floats, y: Floats, queries: Floats, steps: int, slack: float
+) -> tuple[Floats, np.ndarray] | None:
+    """`walk` at half the cost, for sorted queries about as close together as the rows.
+
+    They then share their windows, so each step tabulates every window's sum and midpoint once.
+    Returns the sums of y, (steps, queries), and which queries may have met a tie within `slack`;
+    None if the queries are too far apart, or some rows are that close to each other.
+    """
+    before = np.searchsorted(x, queries) - 1
+    low = max(before[0] - steps, 0)
+    size = before[-1] + 1 - low
+    if size > 3 * len(queries) or np.diff(x[low : low + size + steps + 1]).min() <= slack:
+        return None
+    x, y = (part.take(np.arange(low, low + size + steps), mode="clip") for part in (x, y))
+    before -= low
+    sums, window_sums = np.empty((steps, len(queries))), np.zeros(size)
+    doubled, least_lead = 2 * queries, np.full(len(queries), np.inf)
+    for k, row in enumerate(sums, start=1):
+        lead = (x[:size] + x[k : k + size]).take(before, mode="wrap")
+        lead -= doubled  # by how much the left neighbour is nearer than the right
+        before -= lead > 0
+        window_sums += y[k : k + size]
+        window_sums.take(before, out=row, mode="wrap")
+        np.minimum(least_lead, np.abs(lead, out=lead), out=least_lead)
+    return sums, least_lead <= 2 * slack
 
 
 def bisect(x: Floats, queries: Floats, ks: Rows) -> tuple[Rows, Floats, Floats]:
