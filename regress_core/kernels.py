@@ -29,7 +29,7 @@ class Kernel:
         if self.powers is None:
             return np.exp(-0.5 * np.square(np.clip(u, -40, 40)))  # it is 0.0 by then
         inner, outer = self.powers
-        return _power(1 - _power(np.minimum(np.abs(u), 1.0), inner), outer)
+        return _power(1 - _power(np.abs(np.clip(u, -1.0, 1.0)), inner), outer)
 
     @property
     def coefficients(self) -> Floats:

@@ -21,6 +21,7 @@ from regress_core.kernels import KERNELS
 from regress_core.local_fit.many_variables import ManyVariables
 from regress_core.local_fit.one_variable import OneVariable
 from regress_core.local_fit.problem import Problem
+from regress_core.neighbors.threads import in_blocks
 from regress_core.scaling import column_scales
 
 MAX_QUADRATIC_COLUMNS = 20  # 230 terms; a solve costs their cube, for each query and each τ
@@ -121,7 +122,6 @@ class LWR(LocalRegressor):
         radii = np.ones(len(matrix)) if self.neighbors is None else self._fitter.radii(matrix)
         return np.minimum(np.outer(taus, radii), np.finfo(float).max)
 
-    @_saturating
     def _path(
         self,
         queries: Floats,
@@ -133,11 +133,18 @@ class LWR(LocalRegressor):
         taus = _as_taus(values)
         predictions = np.empty((len(taus), len(queries)))
         slopes = np.empty((*predictions.shape, self.n_features_in_ if with_slopes else 0))
+
+        @_saturating
+        def fit(block: Rows) -> None:
+            own = None if left_out is None else left_out[block]
+            levels, gradients = self._fitter.fit(queries[block], taus, own)
+            predictions[:, block] = (levels + self._y_centre) * self._y_unit
+            if with_slopes:
+                slopes[:, block] = gradients * self._y_unit
+
         if predictions.size:
-            for block, levels, gradients in self._fitter.fit(queries, taus, left_out):
-                predictions[:, block] = (levels + self._y_centre) * self._y_unit
-                if with_slopes:
-                    slopes[:, block] = gradients * self._y_unit
+            size, threaded = self._fitter.blocking(len(queries), len(taus))
+            in_blocks(fit, np.argsort(queries[:, 0]), size, threaded=threaded)
         slopes[np.isnan(predictions)] = np.nan
         return _finite(predictions), _finite(slopes)
 

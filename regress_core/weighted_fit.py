@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regress_core.checks import Floats
+from regress_core.local_fit.batches import slices
+from regress_core.neighbors.screen import SERIAL_PRODUCT
 
 MIN_VARIANCE = 1e-6
 
@@ -31,7 +33,11 @@ def weighted_moments(rows: Floats, weights: Floats) -> Floats:
 
     Measure the rows from one that has much weight, so that centring cancels few digits.
     """
-    return (rows * weights[..., None]).swapaxes(1, 2) @ rows
+    count, length, width = rows.shape
+    weighted, moments = (rows * weights[..., None]).swapaxes(1, 2), np.zeros((count, width, width))
+    for tile in slices(length, SERIAL_PRODUCT // width**2 if width < 64 else length):
+        moments += weighted[..., tile] @ rows[:, tile]
+    return moments
 
 
 def centred(moments: Floats) -> tuple[Floats, Floats]:

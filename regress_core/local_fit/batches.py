@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from regress_core.checks import Rows
+from regress_core.checks import Floats, Rows
+from regress_core.neighbors.screen import SERIAL_PRODUCT
+from regress_core.neighbors.sorting import starts_of_runs
 
 CACHE = 2**15  # numbers in an array, so that several such arrays stay in the cache
 MEMORY = 2**22  # numbers in the largest working array
@@ -18,7 +20,26 @@ def slices(count: int, size: int) -> Iterator[slice]:
 
 def run_starts(ordered: NDArray) -> Rows:
     """Where each run of equal values begins."""
-    return np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
+    return np.flatnonzero(starts_of_runs(ordered))
+
+
+def product(a: Floats, b: Floats) -> Floats:
+    """a @ b, in tiles so small that BLAS does each on the calling thread.
+
+    On a busy machine, waking its other threads costs milliseconds a product.
+    """
+    (rows, inner), columns = a.shape, b.shape[1]
+    depth = inner if inner <= 512 else 256
+    height = min(SERIAL_PRODUCT // max(depth * columns, 1), rows)
+    if a.size * columns <= SERIAL_PRODUCT or height < min(rows, 4):
+        return a @ b
+    if rest := inner % depth:
+        return product(a[:, :-rest], b[:-rest]) + product(a[:, -rest:], b[-rest:])
+    if rest := rows % height:
+        return np.concatenate([product(a[:-rest], b), product(a[-rest:], b)])
+    tiles = a.reshape(-1, height, inner // depth, depth).swapaxes(1, 2)
+    parts = tiles @ b.reshape(-1, depth, columns)
+    return (parts.sum(axis=1) if depth < inner else parts).reshape(rows, columns)
 
 
 def padded_runs(

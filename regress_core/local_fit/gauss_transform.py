@@ -12,7 +12,7 @@ import numpy as np
 
 from regress_core.checks import Floats, Rows
 from regress_core.local_fit import proxies
-from regress_core.local_fit.batches import CACHE, run_starts, slices
+from regress_core.local_fit.batches import CACHE, product, run_starts, slices
 from regress_core.local_fit.polynomial import PowerSums, powers
 from regress_core.local_fit.windows import Points
 
@@ -81,13 +81,13 @@ class GaussTransform:
         reach = min(np.ceil(REACH * bandwidths.max()), cells.keys[-1] - cells.keys[0] + 4)
         steps, nodes = np.arange(-reach, reach + 1), proxies.nodes(NODES) / 2
         t = (steps[:, None] + nodes).ravel()
-        weights = np.exp(-0.5 * ((t[:, None, None] - nodes) / bandwidths[:, None]) ** 2)
-        series = (weights.reshape(-1, NODES) @ proxies.to_coefficients(NODES).T).reshape(len(t), -1)
+        weights = np.exp(-0.5 * ((t[:, None] - nodes) / bandwidths[:, None, None]) ** 2)
+        series = weights @ proxies.to_coefficients(NODES).T
         t_powers = powers(t, 2 * self.degree + 1)
 
-        coefficients = np.empty((len(targets), 3 * self.degree + 2, series.shape[1]))
+        coefficients = np.empty((len(targets), 3 * self.degree + 2, len(series), NODES))
         counts = np.empty((len(targets), len(steps)))
-        for part in slices(len(targets), 64):
+        for part in slices(len(targets), 32):
             wanted = targets[part, None] + steps
             found = np.searchsorted(cells.keys[:-1], wanted)
             masses = cells.masses.take(found, axis=1)
@@ -95,8 +95,11 @@ class GaussTransform:
             counts[part] = np.einsum("csn->cs", masses[0])
             ones, ys = masses.reshape(2, len(wanted), 1, -1)
             moments = np.concatenate([ones * t_powers, ys * t_powers[: self.degree + 1]], axis=1)
-            out = coefficients[part].reshape(-1, series.shape[1])
-            np.matmul(moments.reshape(-1, len(t)), series, out=out)
+            for number, bandwidth in enumerate(bandwidths):
+                skipped = NODES * int(max(reach - np.ceil(REACH * bandwidth), 0))
+                near = slice(skipped, len(t) - skipped)
+                found = product(moments.reshape(-1, len(t))[:, near], series[number, near])
+                coefficients[part, :, number] = found.reshape(len(wanted), -1, NODES)
 
         # By Cramér's bound on Hermite functions, the error of interpolation falls as exp(−u²/4).
         envelope = np.exp(-0.25 * (np.maximum(np.abs(steps) - 1, 0) / bandwidths[:, None]) ** 2)
@@ -112,7 +115,8 @@ def _doubled(cells: Cells) -> Cells:
     lower, upper = np.moveaxis(proxies.chebyshev(halves, NODES), 0, -1) @ proxies.to_coefficients(
         NODES
     )
-    moved = np.where((cells.keys > 2 * keys)[:, None], cells.masses @ upper, cells.masses @ lower)
+    moved = product(cells.masses.reshape(-1, NODES), np.c_[lower, upper]).reshape(2, -1, 2, NODES)
+    moved = moved[:, np.arange(len(keys)), (cells.keys - 2 * keys).astype(np.intp)]
     starts = run_starts(keys)
     return Cells(keys[starts], np.add.reduceat(moved, starts, axis=1))
 

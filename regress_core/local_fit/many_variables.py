@@ -11,14 +11,15 @@ import numpy as np
 
 from regress_core import weighted_fit
 from regress_core.checks import Floats, Rows
-from regress_core.local_fit.batches import CACHE, MEMORY, padded_runs, slices
+from regress_core.local_fit.batches import CACHE, MEMORY, padded_runs, product, slices
 from regress_core.local_fit.neighbourhoods import Neighbourhoods, Space
-from regress_core.local_fit.problem import Block, Problem
+from regress_core.local_fit.problem import Problem
 from regress_core.local_fit.terms import Terms
 from regress_core.weighted_fit import Planes
 
 MAX_PRODUCT_TERMS = 70  # beyond this, a table of all the products costs more than it saves
-TILE = 1024  # training rows in one matrix product
+SERIAL_EIGH = 25  # on larger matrices LAPACK starts threads of its own, and ours would fight them
+TILE = 4096  # training rows in one matrix product
 
 
 class ManyVariables:
@@ -27,23 +28,31 @@ class ManyVariables:
         self.space = Space(problem)
         self.terms = Terms(problem)
         self.count = len(problem.y)
+        self.by_product = self.terms.size <= min(MAX_PRODUCT_TERMS, self.count)
+        # On many rows, a larger table of distances shares the cost of reading them.
+        self.block_size = (MEMORY * 2 if self.count > 2**15 else MEMORY // 2) // self.count
 
-    def fit(self, queries: Floats, taus: Floats, left_out: Rows | None) -> Iterator[Block]:
-        per_query = len(taus) * (self.terms.size + 2) ** 2
-        for block in self._blocks(len(queries), per_query):
-            own = None if left_out is None else left_out[block]
-            planes = self._planes(self.space.around(queries[block], taus, own))
-            yield block, *self.terms.tangents(planes, queries[block])
+    def blocking(self, n_queries: int, n_values: int) -> tuple[int, bool]:
+        """How many queries to fit at once, and whether threads would help."""
+        size, columns = self.terms.size, self.problem.X.shape[1]
+        kept = n_values * max((size + 2) ** 2 * self.by_product, size, columns)
+        worth_it = n_queries * (n_values * self.count + 20 * kept) > MEMORY
+        return min(self.block_size, MEMORY // 2 // kept), worth_it and size <= SERIAL_EIGH
+
+    def fit(self, queries: Floats, taus: Floats, left_out: Rows | None) -> tuple[Floats, Floats]:
+        """Predictions (taus, queries) and slopes (taus, queries, columns)."""
+        planes = self._planes(self.space.around(queries, taus, left_out))
+        return self.terms.tangents(planes, queries)
 
     def radii(self, queries: Floats) -> Floats:
         radii = np.empty(len(queries))
-        for block in self._blocks(len(queries)):
+        for block in slices(len(queries), self.block_size):
             radii[block] = self.space.radii(queries[block])
         return radii
 
     def kernel_weights(self, queries: Floats, tau: Floats) -> Floats:
         weights = np.empty((len(queries), self.count))
-        for block in self._blocks(len(queries)):
+        for block in slices(len(queries), self.block_size):
             around = self.space.around(queries[block], tau, None)
             each = np.arange(len(around.nearest))
             weights[block] = around.weights(around.remoteness, np.zeros_like(each), each)
@@ -68,11 +77,6 @@ class ManyVariables:
                 weights[:, tile] *= 1 + np.einsum("bnp,bp->bn", spread, pull)
         return influence
 
-    def _blocks(self, queries: int, per_query: int = 1) -> Iterator[slice]:
-        # On many rows, a larger block shares the cost of reading them.
-        distances = MEMORY * 4 if self.count > 2**15 else MEMORY // 4
-        return slices(queries, min(distances // self.count, MEMORY // per_query))
-
     def _planes(self, around: Neighbourhoods) -> Planes:
         """A plane for each (value, query); NaN where the kernel holds no row."""
         shape, size = around.limits.shape, self.terms.size
@@ -84,7 +88,7 @@ class ManyVariables:
 
         sample = np.ascontiguousarray(around.remoteness[:, :: 1 + self.count // 128])
         shares = np.array([(sample < limits[:, None]).mean(axis=1) for limits in around.limits])
-        wide = (shares > 0.1) & (size <= min(MAX_PRODUCT_TERMS, self.count))
+        wide = (shares > 0.1) & self.by_product
         values, queries = np.nonzero(wide)
         if len(values):
             moments = self._moments_by_product(around, values, queries)
@@ -104,16 +108,22 @@ class ManyVariables:
         packed = np.zeros((len(values), len(first)))
         for number, tile in enumerate(slices(self.count, TILE)):
             products = self._kept_products[number] if self._kept_products else self._products(tile)
-            for part in slices(len(values), 4 * CACHE // len(products)):
+            for part in slices(len(values), 16 * (TILE // len(products))):
                 remoteness = around.remoteness[queries[part], tile]
-                packed[part] += around.weights(remoteness, values[part], queries[part]) @ products
+                weights = around.weights(remoteness, values[part], queries[part])
+                packed[part] += product(weights, products)
         place = np.empty((width, width), dtype=np.intp)
         place[first, second] = place[second, first] = np.arange(len(first))
         return packed.take(place, axis=1)
 
     def _products(self, tile: slice) -> Floats:
         columns = np.ascontiguousarray(self.terms.rows(tile).T)
-        return np.concatenate([column * columns[j:] for j, column in enumerate(columns)]).T
+        width = len(columns)
+        products, start = np.empty((width * (width + 1) // 2, columns.shape[1])), 0
+        for j, column in enumerate(columns):
+            np.multiply(column, columns[j:], out=products[start : start + width - j])
+            start += width - j
+        return products.T
 
     @cached_property
     def _kept_products(self) -> list[Floats]:
@@ -149,7 +159,7 @@ class ManyVariables:
     def _moments(self, rows: Rows, weights: Floats, origins: Floats) -> Floats:
         width = origins.shape[-1]
         moments = np.zeros((len(rows), width, width))
-        for tile in slices(rows.shape[1], max(8 * CACHE // width, TILE)):
+        for tile in slices(rows.shape[1], max(8 * CACHE // width, 1024)):
             shifted = self.terms.rows(rows[:, tile])
             shifted -= origins
             moments += weighted_fit.weighted_moments(shifted, weights[:, tile])

@@ -32,7 +32,7 @@ class Neighbourhoods:
             remoteness /= bandwidths
             return np.multiply(self.kernel.weight(remoteness), inside, out=remoteness)
         remoteness *= -0.5 / bandwidths**2
-        np.maximum(remoteness, -600, out=remoteness)  # subnormal numbers are slow
+        np.clip(remoteness, -600, 0, out=remoteness)  # subnormal numbers are slow
         return np.exp(remoteness, out=remoteness)
 
 
@@ -66,7 +66,7 @@ class Space:
         # A matrix product rounds d² by about eps·|x|², which a wide Gaussian does not feel.
         farthest = 2 * np.linalg.norm(placed, axis=1).max() + self.innermost
         if fixed and not kernel.ends and farthest < 300 * bandwidths.min():
-            squares, shared = np.c_[-2 * placed, np.ones(len(placed))] @ self.points, np.zeros(1)
+            squares, shared = self._squares_by_product(placed), np.zeros(1)
         else:
             squares, shared = self._squares(placed)
         if left_out is not None:
@@ -88,6 +88,14 @@ class Space:
 
     def _place(self, X: Floats) -> Floats:
         return (X - self.centre) / self.problem.scales / self.unit
+
+    def _squares_by_product(self, placed: Floats) -> Floats:
+        """|x|² − 2x·q, which is d² less a constant for each query."""
+        factors = np.c_[-2 * placed, np.ones(len(placed))]
+        squares = np.empty((len(placed), self.points.shape[1]))
+        for tile in slices(squares.shape[1], max(8 * CACHE // factors.size, 128)):
+            np.matmul(factors, self.points[:, tile], out=squares[:, tile])
+        return squares
 
     def _squares(self, placed: Floats) -> tuple[Floats, Floats]:
         """d² by subtraction, as a part that tells the rows apart and a part that they share.

@@ -13,10 +13,11 @@ from regress_core.checks import Floats, Rows
 from regress_core.local_fit import polynomial
 from regress_core.local_fit.batches import CACHE, padded_runs, run_starts, slices
 from regress_core.local_fit.gauss_transform import GaussTransform
-from regress_core.local_fit.problem import Block, Problem
+from regress_core.local_fit.problem import Problem
 from regress_core.local_fit.proxy_tree import ProxyTree
 from regress_core.local_fit.range_moments import RangeMoments
 from regress_core.local_fit.windows import Points, Windows, gaussian_windows, kernel_windows
+from regress_core.neighbors.sorting import sort_with_order
 
 FEW_POINTS = 24  # so few are summed faster one by one
 MANY_POINTS = 128  # a window of more is smaller as proxies
@@ -25,8 +26,8 @@ MANY_POINTS = 128  # a window of more is smaller as proxies
 class OneVariable:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        order = np.argsort(problem.X[:, 0])
-        self.sorted_x = x = problem.X[:, 0].take(order)
+        x, order = sort_with_order(problem.X[:, 0])
+        self.sorted_x = x
         masses = np.ones((2, len(x)))
         problem.y.take(order, out=masses[1], mode="clip")
         if (x[1:] == x[:-1]).any():
@@ -43,17 +44,14 @@ class OneVariable:
     def tree(self) -> ProxyTree:
         return ProxyTree(self.points, self.problem.kernel, self.problem.degree)
 
-    def fit(self, queries: Floats, taus: Floats, left_out: Rows | None) -> Iterator[Block]:
-        order = np.argsort(queries[:, 0])
-        for part in slices(len(order), min(16 * CACHE // len(taus), CACHE)):
-            block = order[part]
-            own_y = None if left_out is None else self.problem.y[left_out[block]]
-            values, slopes = self._fit_sorted(queries[block, 0], taus, own_y)
-            yield block, values, slopes[..., None]
+    def blocking(self, n_queries: int, n_values: int) -> tuple[int, bool]:
+        """How many queries to fit at once, and whether threads would help."""
+        return min(16 * CACHE // n_values, CACHE), False
 
-    def _fit_sorted(self, queries: Floats, taus: Floats, own_y: Floats | None) -> Floats:
-        """Values and slopes, (2, taus, queries). A query with `own_y` leaves that row out."""
-        problem = self.problem
+    def fit(self, block: Floats, taus: Floats, left_out: Rows | None) -> tuple[Floats, Floats]:
+        """Predictions (taus, queries) and slopes (taus, queries, 1) at sorted queries."""
+        problem, queries = self.problem, block[:, 0]
+        own_y = None if left_out is None else problem.y[left_out]
         bandwidths = self._bandwidths(queries, taus, own_y is not None)
         results = np.full((2, len(taus), len(queries)), np.nan)
         if not problem.kernel.ends and not problem.neighbors and len(self.points.x) > FEW_POINTS:
@@ -65,7 +63,7 @@ class OneVariable:
             radii = np.broadcast_to(bandwidths, results[0].shape)[values, at]
             windows = self._windows(queries[at], radii, problem.degree, own is not None)
             results[:, values, at] = self._fit_windows(windows, own)
-        return results
+        return results[0], results[1, ..., None]
 
     def _fit_sums(self, sums: polynomial.PowerSums, own_y: Floats | None) -> tuple[Floats, Floats]:
         """Values and slopes; the value is NaN where too many digits cancel."""

@@ -1,12 +1,9 @@
-"""What `LWR` hands to a fitter, and what it gets back."""
+"""What `LWR` hands to a fitter."""
 
 from dataclasses import dataclass
 
-from regress_core.checks import Floats, Rows
+from regress_core.checks import Floats
 from regress_core.kernels import Kernel
-
-# Which queries, their predictions (values, queries) and their slopes (values, queries, columns).
-Block = tuple[Rows | slice, Floats, Floats]
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,12 @@ over two bandwidths. This is the interpolation of the black-box fast multipole m
 """
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from regress_core.checks import Floats, Rows
-from regress_core.local_fit.batches import CACHE, slices
+from regress_core.local_fit.batches import CACHE, product, slices
 
 GAUSSIAN_NODES = 20
 
@@ -43,9 +44,10 @@ def node_masses(u: Floats, masses: Floats, starts: Rows, count: int) -> Floats:
         first, stop = np.searchsorted(starts, [tile.start + 1, tile.stop])
         cuts = np.maximum(starts[first - 1 : stop] - tile.start, 0)
         values = chebyshev(u[tile], count)
-        if len(cuts) == 1:
-            moments[:, :, first - 1] += masses[:, tile] @ values.T
+        if len(cuts) * 64 <= values.shape[1]:  # long groups: a matrix product each
+            for group, (a, b) in enumerate(pairwise([*cuts.tolist(), None]), start=first - 1):
+                moments[:, :, group] += masses[:, tile][:, a:b] @ values[:, a:b].T
         else:
-            terms = masses[:, None, tile] * values
-            moments[:, :, first - 1 : stop] += np.add.reduceat(terms, cuts, axis=2)
-    return moments.swapaxes(1, 2) @ to_coefficients(count)
+            for mass, total in zip(masses[:, tile], moments, strict=True):
+                total[:, first - 1 : stop] += np.add.reduceat(values * mass, cuts, axis=1)
+    return np.stack([product(each.T, to_coefficients(count)) for each in moments])

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from regress_core.checks import Floats, Rows
 from regress_core.kernels import Kernel
 from regress_core.local_fit import polynomial, proxies
-from regress_core.local_fit.batches import CACHE, padded_runs, slices
+from regress_core.local_fit.batches import CACHE, padded_runs, product, slices
 from regress_core.local_fit.windows import Points, Windows
 
 
@@ -60,7 +60,7 @@ class ProxyTree:
             lengths = np.bincount(owners, minlength=len(some.queries))
             branches = branches[np.argsort(owners.astype(np.uint16), kind="stable")]
             starts = np.cumsum(lengths) - lengths
-            for which, places, real in padded_runs(starts, lengths, CACHE // self.size):
+            for which, places, real in padded_runs(starts, lengths, 2 * CACHE // self.size):
                 rows, origin = branches[places], some.origin[which, None]
                 offsets = self.offsets.take(rows, axis=0)
                 offsets += (self.bases[rows] - origin)[..., None]
@@ -105,6 +105,6 @@ class ProxyTree:
 
 def _sound(masses: Floats, degree: int) -> NDArray[np.bool_]:
     """Whether the points spread over the branch. Beside an outlier, proxies blur the rest."""
-    sums = polynomial.powers(proxies.nodes(masses.shape[1]), 5) @ masses.T
+    sums = product(masses, polynomial.powers(proxies.nodes(masses.shape[1]), 5).T).T
     norms = polynomial.solve(polynomial.gram_of_powers(sums), sums[:3], sums[:2]).norms
     return np.min(norms[: max(degree, 1) + 1], axis=0) > 1e-3 * sums[0]

@@ -48,9 +48,11 @@ class Windows:
             return kernel.weight(distances / bandwidths) * (distances < self.reach[:, None])
         # d² − d₀² as a product, which keeps its digits however far away the query is.
         reference = (self.reference - self.origin)[:, None]
-        exponents = (reference - offsets) / bandwidths
-        exponents *= (offsets + (reference - 2 * query)) / (2 * bandwidths)
-        exponents[np.isnan(exponents)] = 0  # a zero times an overflow
+        unit = np.clip(self.reach, 1e-300, 1e306)[:, None]  # so that each factor is finite
+        exponents = reference - offsets
+        exponents *= 1 / unit
+        exponents *= offsets + (reference - 2 * query)
+        exponents *= np.minimum(unit / bandwidths / bandwidths / 2, np.finfo(float).max)
         return np.exp(np.clip(exponents, -600, MAX_EXPONENT, out=exponents), out=exponents)
 
 
