@@ -30,6 +30,7 @@ from regress_lab.tables.dataset import Dataset
 
 USUAL_K = 40
 SWEEP_K = 20
+STEMS_A_PAGE = 16
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ def _task(dataset: Dataset, loss: str, sample: int | None) -> dict[str, Any]:
 def score_mean(dataset: Dataset) -> tuple[float, float | None]:
     """The mean baseline's squared error on every training row, and on every test row."""
     train, test = dataset.y[dataset.train], dataset.y[dataset.test]
-    errors = np.square(dataset.y - Mean().fit(train, train).intercept_)
-    return errors[dataset.train].mean(), errors[dataset.test].mean() if len(test) else None
+    mean = Mean().fit(train, train).intercept_
+    with np.errstate(over="ignore"):  # a target beyond 1e154 has no finite squared error
+        return np.mean((train - mean) ** 2), np.mean((test - mean) ** 2) if len(test) else None
 
 
 def score_baselines(dataset: Dataset, loss: str = "squared") -> Baselines:

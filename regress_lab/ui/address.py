@@ -4,12 +4,15 @@ A choice is parsed where its options are known. One that does not fit is dropped
 Links are stored by users: a key or spelling that has been released keeps its meaning.
 """
 
+import contextlib
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
+
+from regress_lab.ui.text import exactly
 
 T = TypeVar("T")
 
@@ -20,7 +23,7 @@ DATASET_KEYS = (
 )
 LASTING_KEYS = (
     *("data", "seed", "hide", "method", "loss", "weights", "degree", "kernel", "ridge"),
-    *("choose", "panel", "home_k", "bias_k", "bias_tau", "lesson", "step"),
+    *("choose", "panel", "home_k", "bias_k", "bias_tau", "dimensions", "lesson", "step"),
 )
 
 
@@ -36,6 +39,11 @@ def update(values: Mapping[str, str], *, forget: Iterable[str] = ()) -> None:
     st.session_state.setdefault("address.edited", set())
 
 
+def suggest(defaults: Mapping[str, str]) -> None:
+    """Give this page its own defaults. One that does not fit is passed over without a notice."""
+    st.session_state["address.suggested"] = defaults
+
+
 def notify(message: str) -> None:
     st.session_state.setdefault("address.notices", []).append(message)
 
@@ -46,6 +54,7 @@ def take_notices() -> list[str]:
 
 def read() -> None:
     """Follow a link, or the Back button. A page change empties the address: choices then stay."""
+    suggest({})
     incoming = st.query_params.to_dict()
     # After an edit, the browser's copy of the address is the older of the two.
     if not incoming or "address.edited" in st.session_state:
@@ -74,9 +83,17 @@ class Choice(Generic[T]):
     limits: Mapping[str, Any]  # the widget's options, or its bounds
 
     def show(
-        self, widget: Callable[..., Any], label: str, *, resets: Iterable[str] = (), **style: Any
+        self,
+        widget: Callable[..., Any],
+        label: str,
+        *,
+        labels: Mapping[Any, str] | None = None,
+        resets: Iterable[str] = (),
+        **style: Any,
     ) -> T:
         """Draw the widget. Changing it forgets the choices that `resets` names."""
+        if labels:
+            style["format_func"] = labels.__getitem__
 
         def store() -> None:
             update({self.key: self.spell(st.session_state[self.key])}, forget=resets)
@@ -96,6 +113,8 @@ def _parsed(key: str, parse: Callable[[str], T], default: T) -> T:
             return parse(chosen()[key].strip().casefold())
         except (KeyError, ValueError):
             notify(f"“{key}={chosen().pop(key)}” does not fit here, so the default is shown.")
+    with contextlib.suppress(KeyError, ValueError):
+        return parse(st.session_state["address.suggested"][key].casefold())
     return default
 
 
@@ -153,4 +172,4 @@ def number(
     """One of `options`, which grow to hold any value between the bounds that a link gives."""
     value = _parsed(key, lambda text: _within(float(text.replace(",", ".")), low, high), default)
     listed = sorted({*map(float, options), float(value)})
-    return Choice(key, value, lambda x: repr(x).removesuffix(".0"), {"options": listed})
+    return Choice(key, value, exactly, {"options": listed})

@@ -18,6 +18,7 @@ from regress_lab.ui import address
 from regress_lab.ui.address import Choice
 from regress_lab.ui.live import Slider
 from regress_lab.ui.study import Study
+from regress_lab.ui.text import exactly
 
 METHODS = {"knn": "k-NN", "lwr": "LWR"}
 _DEGREES = {0: "Mean", 1: "Line", 2: "Parabola"}
@@ -36,7 +37,7 @@ class Setup:
 
 def choose_method() -> str:
     return address.one_of("method", list(METHODS), "knn").show(
-        st.segmented_control, "Method", format_func=METHODS.get, required=True
+        st.segmented_control, "Method", labels=METHODS, required=True
     )
 
 
@@ -120,7 +121,7 @@ def _lwr_options(study: Study) -> LWR:
     degree = address.one_of("degree", degrees, 1).show(
         st.segmented_control,
         "Local fit",
-        format_func=_DEGREES.get,
+        labels=_DEGREES,
         required=True,
         help="What is fitted around each query: a polynomial of degree 0, 1 or 2.",
     )
@@ -137,8 +138,8 @@ def _lwr_options(study: Study) -> LWR:
         help="With m above 0, the bandwidth is τ times the distance to the m-th nearest row, "
         "so it widens where the data are sparse.",
     )
-    ridge = address.number("ridge", [0, 0.001, 0.01, 0.1, 1], 0, 0, 1e6).show(
-        st.selectbox, "Ridge", format_func="{:g}".format, help="Shrinks the local slopes."
+    ridge = address.number("ridge", [0, 0.001, 0.01, 0.1, 1], 0.0, 0, 1e6).show(
+        st.selectbox, "Ridge", format_func=exactly, help="Shrinks the local slopes."
     )
     return LWR(degree=degree, kernel=kernel, neighbors=neighbors or None, ridge=ridge, scale=True)
 
@@ -177,7 +178,7 @@ class Knob:
             self.choice().show(st.slider, "k, the number of neighbours")
         else:
             self.choice().show(
-                st.select_slider, f"τ, the bandwidth, {unit}", format_func="{:g}".format
+                st.select_slider, f"τ, the bandwidth, {unit}", format_func=exactly
             )
         return self.position()
 

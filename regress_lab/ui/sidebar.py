@@ -41,13 +41,13 @@ def choose_data() -> Visit | None:
         st.sidebar.selectbox,
         "Dataset",
         resets=(*address.DATASET_KEYS, "bias_k"),
-        format_func=titles.get,
+        labels=titles,
         help="It holds on every page. Upload your own on the Data page.",
     )
     source = upload if data.value == UPLOAD else _open(samples[data.value])
     if source is None:
         return None
-    visit = _build(source)
+    visit = build_visit(source)
     with st.sidebar.expander("Test split", icon=":material/call_split:"):
         _split_controls(visit.choices)
     return visit
@@ -64,7 +64,7 @@ def _open(sample: Sample) -> Source:
     return open_sample(sample, Recipe(rows.value, noise.value, seed_choice().value))
 
 
-def _build(source: Source) -> Visit:
+def build_visit(source: Source) -> Visit:
     """Choices that give no dataset are undone, back to the last that did."""
     usual = source.study().dataset.settings
     worked = st.session_state.get("last good choices", {}).get(source.key, {})
@@ -88,7 +88,7 @@ def _split_controls(choices: DataChoices) -> None:
         st.selectbox,
         "Split the rows",
         resets=("by", "row"),
-        format_func=_RULES.get,
+        labels=_RULES,
         help="Test rows are kept back and choose nothing. The folds follow the same rule.",
     )
     if rule in ("time", "group"):

@@ -16,7 +16,7 @@ from regress_lab.ui.text import figures
 WEIGHTS = ("uniform", "distance")
 
 
-def in_scikit_learn(setup: Setup, k: float) -> None:
+def in_scikit_learn(setup: Setup, k: float, *, expanded: bool = False) -> None:
     options = setup.model.get_params()
     model = f'KNeighborsRegressor(n_neighbors={k}, weights="{options["weights"]}")'
     imports = "from sklearn.neighbors import KNeighborsRegressor\n"
@@ -24,12 +24,12 @@ def in_scikit_learn(setup: Setup, k: float) -> None:
         model = f"make_pipeline(StandardScaler(), {model})"
         imports += "from sklearn.pipeline import make_pipeline\n"
         imports += "from sklearn.preprocessing import StandardScaler\n"
-    with st.expander("The same fit in scikit-learn"):
+    with st.expander("The same fit in scikit-learn", expanded):
         st.code(f"{imports}\nmodel = {model}\nmodel.fit(X_train, y_train).predict(X_test)")
         st.markdown(
             "Without ties, the numbers are the same. Where several rows tie for the last place, "
-            "scikit-learn keeps whichever it meets first, so its answer changes when the rows "
-            "are shuffled. Here the tied rows share the place equally."
+            "scikit-learn keeps whichever it meets first, so its answer changes when "
+            "the rows are shuffled. Here the tied rows share the place equally."
         )
 
 
@@ -38,7 +38,7 @@ def against_the_line(setup: Setup) -> None:
     st.markdown(
         "A **parametric** model, such as the straight line, sums the data up in a few numbers and "
         "can take one shape only. k-NN is **non-parametric**: it keeps every row, and takes "
-        f"whatever shape they have. Here the line's validation error is {figures(line.validation)}, "
+        f"whatever shape they have. The line's validation error is {figures(line.validation)}, "
         f"against {figures(errors.validation[errors.best_index])} for k-NN at its best."
     )
 

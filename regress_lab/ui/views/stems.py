@@ -8,7 +8,7 @@ from regress_lab.charts.errors import named_errors, stems
 from regress_lab.charts.style import KNOB_SYMBOLS, LOSS_NAMES
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.knobs import SMALL
-from regress_lab.studies.tuning import SWEEP_K, score_baselines, sweep
+from regress_lab.studies.tuning import STEMS_A_PAGE, SWEEP_K, score_baselines, sweep
 from regress_lab.ui import address
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.model_choices import choose_method, choose_options
@@ -16,7 +16,6 @@ from regress_lab.ui.study import Study
 from regress_lab.ui.text import figures, plain
 from regress_lab.ui.views.overview import page_of
 
-STEMS_A_PAGE = 16
 _CHOOSERS = {"validation": "Validation", "train": "Training error (a mistake)"}
 
 
@@ -25,7 +24,7 @@ def stem_plots(study: Study) -> None:
         method = choose_method()
         symbol = KNOB_SYMBOLS["k" if method == "knn" else "tau"]
         chooser = address.one_of("choose", list(_CHOOSERS), "validation").show(
-            st.segmented_control, f"Choose {symbol} by", format_func=_CHOOSERS.get, required=True
+            st.segmented_control, f"Choose {symbol} by", labels=_CHOOSERS, required=True
         )
         shown = study.select([study.names[i] for i in page_of(study, "sweep", STEMS_A_PAGE)])
         setup = choose_options(method, shown)
