@@ -63,10 +63,11 @@ class Cloud:
         points, pending = self._points, np.arange(len(queries))
         n_points, d = points.X.shape
 
-        def share(work: Callable[[Rows], Rows], width: int, size: int | None = None) -> Rows:
+        def share(work: Callable[[Rows], Rows], width: int, least: int) -> Rows:
+            """Each block reads every point, so it needs at `least` a few queries to pay."""
             cells = width * (d + 8)
             threaded = len(pending) * (n_points + 40 * cells) > WORTH_THREADS
-            size = size or min(BLOCK_CELLS // cells, 1024)
+            size = min(max(BLOCK_CELLS // cells, least), 1024)
             return np.concatenate(in_blocks(work, pending, size, threaded=threaded))
 
         def by_shortlist(finder: Screen | Tree, width: int, block: Rows) -> Rows:
@@ -87,17 +88,17 @@ class Cloud:
             visit(points.rank(queries[block]), block)
             return block[:0]
 
-        # One point more than k shows whether the k-th is tied.
-        width, retry = int(ks[-1]) + 1, False
+        # The points beyond k show that the k-th is not tied, by more than the rounding.
+        width, retry = int(1.01 * ks[-1]) + 1, False
         while pending.size:
             if lumps_pay(n_points, width, len(ks)):
-                pending = share(partial(by_lumps, self._fine_screen), n_points, size=4)
+                pending = share(partial(by_lumps, self._fine_screen), n_points, least=4)
             elif 2 * width >= n_points:
-                pending = share(by_every_point, n_points)
+                pending = share(by_every_point, n_points, least=1)
             else:
                 finder = self._finder(width, len(pending), retry)
                 pending = pending[np.argsort(queries[pending, 0])]  # near queries share the cache
-                pending = share(partial(by_shortlist, finder, width), width)
+                pending = share(partial(by_shortlist, finder, width), width, least=256 // d)
             width, retry = 2 * width + 16, True
 
     def _finder(self, width: int, n_queries: int, retry: bool) -> Screen | Tree:

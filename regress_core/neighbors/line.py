@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,8 +12,8 @@ from regress_core.neighbors.sorting import is_sorted, sort_with_order, starts_of
 
 WALK_BLOCK = 4096  # queries at a time, so that each step stays in the cache
 BISECT_BLOCK = 1024
-FEW_QUERIES = 100  # for fewer, a walk's many small steps cost more than their arithmetic
 BLOCK_CELLS = 2**19
+FEW_QUERIES = 100  # for fewer, a walk's many small steps cost more than their arithmetic
 
 
 class Line:
@@ -37,36 +36,32 @@ class Line:
 
     def means(self, queries: Floats, ks: Rows, by_distance: bool) -> Floats:
         if by_distance:
-            return _in_order(self._weighted, queries[:, 0], ks)
+            return _in_order(self._weighted_means, queries[:, 0], ks)
         return _divide(_in_order(self._sums, queries[:, 0], ks), ks)
 
     def loo_means(self, rows: Rows, ks: Rows, by_distance: bool) -> Floats:
         if not by_distance:
-            return self._without_own(_in_order(self._sums, self._x[rows], ks + 1), rows, ks)
-        means = _in_order(partial(self._weighted, own=1), self._x[rows], ks + 1)
+            return self.training_means(rows, ks, by_distance)[1]
+        means = _in_order(partial(self._weighted_means, own=1), self._x[rows], ks + 1)
         return self._mend_copies(means, rows, np.ones_like(ks))
 
     def training_means(self, rows: Rows, ks: Rows, by_distance: bool) -> tuple[Floats, Floats]:
-        """Means with and without each row, from one search."""
+        """Means with and without each row: its k nearest others are its k + 1 nearest, less it."""
         if by_distance:  # with itself at distance zero, a row needs no search
             return self.means(self._x[rows, None], ks, True), self.loo_means(rows, ks, True)
         both = np.union1d(ks, ks + 1)
         sums, places = _in_order(self._sums, self._x[rows], both), np.searchsorted(both, ks) + 1
-        left_out = self._without_own(_at(sums[1:], places), rows, ks)
-        return _divide(_at(sums, places), ks), left_out
+        left_out = _divide(_at(sums[1:], places) - self._y[rows], ks)
+        return _divide(_at(sums, places), ks), self._mend_copies(left_out, rows, ks)
 
-    def _without_own(self, sums: Floats, rows: Rows, ks: Rows) -> Floats:
-        """A row's k nearest others are its k + 1 nearest, less itself."""
-        return self._mend_copies(_divide(sums - self._y[rows], ks), rows, ks)
-
-    def _mend_copies(self, means: Floats, rows: Rows, ks: Rows) -> Floats:
-        """Where a row has k or more copies, it is predicted by their mean."""
+    def _mend_copies(self, means: Floats, rows: Rows, least: Rows) -> Floats:
+        """A row with at `least` so many copies is predicted by their mean."""
         if self._has_copies:
             span = self._at_zero(self._x[rows])
             copies = self._distinct.counts(span) - 1
             of_copies = (self._distinct.sums(span) - self._y[rows]) / np.maximum(copies, 1)
-            few = np.searchsorted(ks, copies.max(), side="right")
-            np.copyto(means[:few], of_copies, where=ks[:few, None] <= copies)
+            few = np.searchsorted(least, copies.max(), side="right")
+            np.copyto(means[:few], of_copies, where=least[:few, None] <= copies)
         return means
 
     def _sums(self, queries: Floats, ks: Rows) -> Floats:
@@ -84,67 +79,82 @@ class Line:
     def _shared_sums(self, queries: Floats, ks: Rows) -> Floats:
         # Bisection needs prefix sums, which many rows make dearer than any walk.
         if _is_dense(ks) and (len(queries) > FEW_QUERIES or len(self._x) > 5000):
-            distances, sums = windows.walk(self._sorted_x, self._sorted_y, queries, ks[-1] + 1)
-            radii, beyond = _at(distances, ks), _at(distances[1:], ks)
-            sums = _at(_accumulate(sums), ks)
+            distances, targets = windows.walk(self._sorted_x, self._sorted_y, queries, ks[-1] + 1)
+            pairs, tied = self._pairs_and_ties(queries, distances)
+            sums = windows.running_sums(targets, pairs)
+            sums, radii, tied = _at(sums, ks), _at(distances, ks), _at(tied, ks)
         else:
             before, radii, beyond = windows.bisect(self._sorted_x, queries, ks)
             sums = self._distinct.row_sums(before, before + ks[:, None])
-        k, query = self._tied(queries, radii, beyond)
-        if k.size:
-            inner, outer, share = self._ties(queries[query], radii[k, query], ks[k])
+            tied = beyond <= radii + self._slack(queries, radii[-1])
+        if tied.any():
+            k, query = np.nonzero(tied)
+            inner, outer, share = self._shares(queries[query], radii[k, query], ks[k])
             sums[k, query] = _blend(self._distinct.sums(inner), self._distinct.sums(outer), share)
         return sums
 
-    def _weighted(self, queries: Floats, ks: Rows, own: int = 0) -> Floats:
-        """Weights 1/d. With `own=1` each query is a training row, which gets no weight."""
+    def _weighted_means(self, queries: Floats, ks: Rows, own: int = 0) -> Floats:
+        """Weights 1/d. With `own=1` each query is a training row: it has a place but no weight."""
         span = self._at_zero(queries)
         counts = self._distinct.counts(span)
-        means = np.tile(self._distinct.sums(span) / np.maximum(counts, 1), (len(ks), 1))
         apart = counts == own
         if apart.all():
             return self._weighted_apart(queries, ks, own)
+        means = np.tile(self._distinct.sums(span) / np.maximum(counts, 1), (len(ks), 1))
         if apart.any():
             means[:, apart] = self._weighted_apart(queries[apart], ks, own)
         return means
 
     def _weighted_apart(self, queries: Floats, ks: Rows, own: int) -> Floats:
         steps = ks[-1] + 1 if _is_dense(ks) else own + 1
-        distances, targets = windows.walk(self._sorted_x, self._sorted_y, queries, steps)
-        nearest = distances[own]  # as the unit of distance, it keeps 1/d in range
+        walked = windows.walk(self._sorted_x, self._sorted_y, queries, steps)
+        distances, targets = (part[own:] for part in walked)
+        nearest = distances[0]  # as the unit of distance, it keeps 1/d in range
         if _is_dense(ks):
-            weights = nearest / distances[own:]
-            sums = _accumulate(weights * targets[own:])
-            means = _at(sums / _accumulate(weights), ks - own)
-            radii = _at(distances, ks)
-            k, query = self._tied(queries, radii, _at(distances[1:], ks))
+            pairs, tied = self._pairs_and_ties(queries, distances)
+            weights = nearest / distances
+            targets *= weights
+            means = windows.running_sums(targets, pairs) / windows.running_sums(weights, pairs)
+            means, radii, unsettled = (_at(part, ks - own) for part in (means, distances, tied))
         else:
             radii = windows.bisect(self._sorted_x, queries, ks)[1]
-            means = np.empty_like(radii)
-            k, query = np.divmod(np.arange(radii.size), len(queries))
-        if k.size:
-            inner, outer, share = self._ties(queries[query], radii[k, query], ks[k])
+            means, unsettled = np.empty_like(radii), np.ones(radii.shape, bool)
+        if unsettled.any():
+            k, query = np.nonzero(unsettled)
+            inner, outer, share = self._shares(queries[query], radii[k, query], ks[k])
             spans = np.append(inner[0], outer[0]), np.append(inner[1], outer[1])
-            pairs = self._distinct.inverse_sums(queries, nearest, np.tile(query, 2), spans)
-            blended = _blend(pairs[: len(k)], pairs[len(k) :], share)
+            sums = self._distinct.inverse_sums(queries, nearest, np.tile(query, 2), spans)
+            blended = _blend(sums[: len(k)], sums[len(k) :], share)
             means[k, query] = blended.real / blended.imag
         return means
 
-    def _tied(self, queries: Floats, radii: Floats, beyond: Floats) -> tuple[Rows, Rows]:
-        """Which (k, query) may leave out a row as near as its k-th."""
-        slack = ties.tolerance(self._extent, np.abs(queries), radii[-1])
-        return np.divmod(np.flatnonzero(beyond <= radii + slack), len(queries))
+    def _pairs_and_ties(
+        self, queries: Floats, distances: Floats
+    ) -> tuple[np.ndarray | None, np.ndarray]:
+        """Where a walk's k-th row ties with just the next one, and where it may tie with more."""
+        radii, beyond = distances[:-1], distances[1:]
+        tied = beyond <= radii + self._slack(queries, radii[-1])
+        if not tied.any():
+            return None, tied
+        pairs = beyond <= radii + self._slack(queries, radii[0])
+        pairs[1:] &= ~tied[:-1]
+        pairs[:-1] &= ~tied[1:]
+        pairs[-1] = False
+        return pairs, tied & ~pairs
 
-    def _ties(self, queries: Floats, radii: Floats, ks: Rows) -> tuple[Span, Span, Floats]:
+    def _shares(self, queries: Floats, radii: Floats, ks: Rows) -> tuple[Span, Span, Floats]:
         """The values nearer than the tie, those that include it, and a tied row's share."""
-        slack = ties.tolerance(self._extent, np.abs(queries), radii)
+        slack = self._slack(queries, radii)
         inner = self._distinct.within(queries, radii - slack)
         outer = self._distinct.within(queries, radii + slack)
         nearer = self._distinct.counts(inner)
         return inner, outer, (ks - nearer) / (self._distinct.counts(outer) - nearer)
 
     def _at_zero(self, queries: Floats) -> Span:
-        return self._distinct.within(queries, ties.tolerance(self._extent, np.abs(queries), 0))
+        return self._distinct.within(queries, self._slack(queries, 0))
+
+    def _slack(self, queries: Floats, radii: Floats | float) -> Floats:
+        return ties.tolerance(self._extent, np.abs(queries), radii)
 
     @cached_property
     def _distinct(self) -> Distinct:
@@ -176,23 +186,16 @@ def _in_order(compute: Callable[[Floats, Rows], Floats], queries: Floats, ks: Ro
 
 def _is_dense(ks: Rows) -> bool:
     """Whether visiting every k up to the largest costs less than bisecting for each."""
-    return bool(ks[-1] <= 4 * len(ks) + 8)
+    return bool(ks[-1] <= min(4 * len(ks) + 8, 2000))
 
 
-def _at(steps: Floats, ks: Rows) -> Floats:
+def _at(steps: np.ndarray, ks: Rows) -> np.ndarray:
     """Rows k − 1; a view when they are consecutive."""
     return steps[ks[0] - 1 : ks[-1]] if ks[-1] - ks[0] < len(ks) else steps[ks - 1]
 
 
 def _divide(sums: Floats, ks: Rows) -> Floats:
     return np.divide(sums, ks[:, None].astype(float), out=sums)
-
-
-def _accumulate(steps: Floats) -> Floats:
-    """Sum down the rows in place; np.cumsum does this several times as slowly."""
-    for previous, row in pairwise(steps):
-        row += previous
-    return steps
 
 
 def _blend(inner: np.ndarray, outer: np.ndarray, share: Floats) -> np.ndarray:

@@ -16,7 +16,7 @@ from regress_core.neighbors.sorting import tag_with_positions
 
 def lumps_pay(n_points: int, width: int, n_ks: int) -> bool:
     """Whether sorting every rough distance beats measuring `width` of them exactly."""
-    return max(5000, 20 * n_ks) < n_points < 20 * width
+    return max(5000, 20 * n_ks) < n_points < 60 * width - 25_000
 
 
 def lumped(points: Points, query: Floats, squares: Floats, ks: Rows, by_distance: bool) -> Ranking:

@@ -2,18 +2,8 @@
 
 import numpy as np
 
-from regress_core.checks import Floats
+from regress_core.checks import LARGEST, Floats
 from regress_core.neighbors import ties
-
-
-def lengths(vectors: Floats) -> Floats:
-    """Euclidean norms along the last axis, of vectors of any size."""
-    with np.errstate(over="ignore"):
-        norms = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    out_of_range = (norms < 1e-140) | (norms > 1e140)
-    if out_of_range.any():
-        norms[out_of_range] = np.hypot.reduce(vectors[out_of_range], axis=-1, initial=0)
-    return norms
 
 
 def _by_column(extreme: np.ufunc, X: Floats) -> Floats:
@@ -35,14 +25,23 @@ class Metric:
         self._extent = self.sizes(np.maximum(-low, high)[None]).item()
 
     def distances(self, points: Floats, queries: Floats) -> Floats:
-        differences = points - queries
-        if self._is_scaled:
-            differences /= self.scales
-        return lengths(differences)
+        return self._lengths(points - queries)
 
     def sizes(self, queries: Floats) -> Floats:
         """(queries, 1)"""
-        return lengths(queries * self._varying / self.scales)[:, None]
+        return self._lengths(queries * self._varying)[:, None]
 
     def tolerance(self, query_sizes: Floats, radii: Floats | float) -> Floats:
         return ties.tolerance(self._extent, query_sizes, radii)
+
+    def _lengths(self, vectors: Floats) -> Floats:
+        """Scaled norms along the last axis; `vectors` is overwritten."""
+        with np.errstate(over="ignore"):
+            if self._is_scaled:
+                vectors /= self.scales
+            norms = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+            out_of_range = (norms < 1e-140) | (norms > 1e140)  # for their squares
+            if out_of_range.any():
+                careful = np.hypot.reduce(vectors[out_of_range], axis=-1, initial=0)
+                norms[out_of_range] = np.minimum(careful, 100 * LARGEST)
+        return norms

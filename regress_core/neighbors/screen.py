@@ -101,9 +101,10 @@ def _group_minima(members: np.ndarray, factors: np.ndarray) -> np.ndarray:
 
 
 def _smallest(products: np.ndarray, own_squares: np.ndarray, count: int) -> tuple[Rows, Floats]:
-    """The positions of each row's `count` smallest products, and a floor under the other squares."""
-    products += own_squares
-    keys, position_bits = tag_with_positions(products)
+    """The positions of each row's `count` smallest products, and a floor under the rest."""
+    roomy = np.float64 if products.shape[1] > 2**13 else products.dtype  # for the positions' bits
+    squares = np.add(products, own_squares, dtype=roomy)
+    keys, position_bits = tag_with_positions(squares)
     keys.partition(count)  # non-negative floats order as their bits do
-    floors = (keys[:, count] & ~position_bits).view(products.dtype)
+    floors = (keys[:, count] & ~position_bits).view(squares.dtype)
     return (keys[:, :count] & position_bits).astype(np.intp), floors.astype(np.float64)

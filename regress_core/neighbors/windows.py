@@ -5,6 +5,8 @@ covers x[before + 1 : before + k + 1]. Each search serves all the queries at onc
 freely among tied rows, and reports enough for the caller to spot the tie.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from regress_core.checks import Floats, Rows
@@ -32,6 +34,16 @@ def walk(x: Floats, y: Floats, queries: Floats, steps: int) -> tuple[Floats, Flo
         entering -= moves
         y.take(entering, out=target, mode="wrap")
     return distances, targets
+
+
+def running_sums(terms: Floats, pairs: np.ndarray | None) -> Floats:
+    """Sum a walk's terms in place. At `pairs`, two rows share the last place half and half."""
+    halves = None if pairs is None else np.diff(terms, axis=0) * pairs / 2
+    for previous, row in pairwise(terms):  # np.cumsum is several times as slow down columns
+        row += previous
+    if halves is not None:
+        terms[:-1] += halves
+    return terms
 
 
 def crowded_walk(

@@ -15,11 +15,12 @@ SHAPES = {
     "plain": lambda rng, size: rng.normal(size=size),
     "few values": lambda rng, size: rng.integers(0, 4, size) * 1.0,
     "decimals": lambda rng, size: rng.integers(-40, 40, size) / 10,
+    "even steps": lambda rng, size: np.argsort(rng.random(size), axis=0) / 10,
     "near copies": lambda rng, size: (
         rng.integers(1, 9, size) / 10 + rng.integers(9, size=size) / 10
     ),
     "skewed": lambda rng, size: rng.lognormal(0, 3, size),
-    "gapped": lambda rng, size: rng.normal(size=size) + 1e5 * rng.integers(0, 2, (size[0], 1)),
+    "gapped": lambda rng, size: rng.normal(size=size) + 1e4 * rng.integers(0, 2, (size[0], 1)),
     "offset": lambda rng, size: 1.75e9 + rng.integers(0, 600, size) / 10,
     "all equal": lambda rng, size: np.full(size, 0.1),
 }
@@ -79,8 +80,10 @@ def test_the_tree_matches_the_definition(rng, shape, weights, monkeypatch):
 
 
 @each_weighting
-@pytest.mark.parametrize("shape", ["plain", "decimals"])
-@pytest.mark.parametrize(("width", "ks"), [(1, [1, 2, 6]), (1, [3, 90]), (2, [1, 6]), (9, [1, 6])])
+@each_shape
+@pytest.mark.parametrize(
+    ("width", "ks"), [(1, [1, 2, 6, 7]), (1, [3, 90]), (2, [1, 6]), (9, [1, 6])]
+)
 def test_many_queries_at_once_match_a_few(rng, shape, weights, width, ks):
     X, y, _ = draw(rng, shape, 9000, width)
     model = KNN(weights=weights).fit(X, y)
