@@ -78,7 +78,9 @@ def solve(
     shrunk = covariances[full] + ridge * np.eye(size)
     solutions[full] = np.linalg.solve(shrunk, targets[full, :, None])[..., 0]
 
-    variances, directions = np.linalg.eigh(covariances[~full])
+    # From the upper triangle, LAPACK reduces the last terms first. Those are the squares, which
+    # are the largest, and the small eigenvalues gain a digit.
+    variances, directions = np.linalg.eigh(covariances[~full], "U")
     kept = variances >= MIN_VARIANCE
     along = np.einsum("bpk,bp->bk", directions, targets[~full])
     along *= kept / (np.maximum(variances, MIN_VARIANCE) + ridge)

@@ -33,7 +33,7 @@ class GaussTransform:
         self.levels: dict[int, Cells | None] = {}
 
     def sums(self, queries: Floats, bandwidths: Floats) -> Iterator[tuple[Rows, PowerSums]]:
-        """Sums at sorted queries, for groups of bandwidths; those too narrow to gain are left out."""
+        """Sums at sorted queries, for groups of bandwidths, except those too narrow to gain."""
         x = self.points.x
         # A cell much wider than the data would make it a speck, whose moments cancel.
         levels = np.frexp(np.minimum(bandwidths, (x[-1] - x[0]) / 4))[1]
@@ -57,7 +57,7 @@ class GaussTransform:
         position = x / 2.0**level
         keys = np.floor(position)
         starts = run_starts(keys)
-        if len(starts) > max(2**15, len(x) // 16):  # which bounds the memory
+        if len(starts) > min(len(x) // 2, max(2**15, len(x) // 16)):  # no gain, or much memory
             return None
         position -= keys
         position *= 2
@@ -77,7 +77,7 @@ class GaussTransform:
         return PowerSums(sums[: 2 * self.degree + 1], sums[2 * self.degree + 1 :], noise, t, width)
 
     def _expand(self, cells: Cells, targets: Floats, bandwidths: Floats) -> tuple[Floats, Floats]:
-        """Each sum as a Chebyshev series in each target cell, and its noise. Lengths are in cells."""
+        """Each sum as a Chebyshev series in each target cell, and its noise. Cells are 1 wide."""
         reach = min(np.ceil(REACH * bandwidths.max()), cells.keys[-1] - cells.keys[0] + 4)
         steps, nodes = np.arange(-reach, reach + 1), proxies.nodes(NODES) / 2
         t = (steps[:, None] + nodes).ravel()

@@ -78,8 +78,8 @@ class Space:
         if kernel.ends:
             squares += shared[:, None]
             np.sqrt(squares, out=squares)
-            sizes = np.abs(queries / self.problem.scales)[:, self.low < self.high] / self.unit
-            limits = inner_edge(bandwidths, sizes.max(axis=1, initial=0))
+            sizes = (np.abs(queries) + np.abs(self.centre)) / self.problem.scales / self.unit
+            limits = inner_edge(bandwidths, sizes[:, self.low < self.high].max(axis=1, initial=0))
         else:
             squares -= squares[each, nearest, None]
             # Together, the rows beyond weigh under 1e-19: 13 digits below the least variance kept.

@@ -85,7 +85,8 @@ class OneVariable:
         return self._radii(queries[:, 0], False) / self.problem.scales
 
     def kernel_weights(self, queries: Floats, tau: Floats) -> Floats:
-        return self._row_weights(queries, tau, 0)
+        weights = self._row_weights(queries, tau, 0)
+        return np.nan_to_num(weights, copy=False)  # 0/0 where the kernel holds no row
 
     def influence(self, queries: Floats, tau: Floats) -> Floats:
         return self._row_weights(queries, tau, self.problem.degree)

@@ -65,7 +65,7 @@ class ProxyTree:
                 offsets = self.offsets.take(rows, axis=0)
                 offsets += (self.bases[rows] - origin)[..., None]
                 offsets = offsets.reshape(len(which), -1)
-                # A leaf can hold an outlier, whose powers would overflow. Out here it weighs nothing.
+                # A leaf can hold an outlier, which weighs nothing but whose powers would overflow.
                 centre = some.queries[which, None] - origin
                 limit = some.reach[which, None] + 3 * some.bandwidths[which, None]
                 np.clip(offsets, centre - limit, centre + limit, out=offsets)
@@ -91,7 +91,9 @@ class ProxyTree:
             if height:
                 low, high, query = level.low[branches], level.high[branches], queries[owners]
                 if self.kernel.ends:
-                    usable &= np.maximum(high - query, query - low) < windows.reach[owners]
+                    # Clear of the edge, or its light end would be lost beside its heavy one.
+                    clearance = windows.reach[owners] - np.maximum(high - query, query - low)
+                    usable &= clearance > (high - low) / 8
                 else:
                     usable &= high - low <= widest[owners]
                 if self.kernel.ends or leave_out:  # a kink, or a row to take away

@@ -48,11 +48,12 @@ class Windows:
             return kernel.weight(distances / bandwidths) * (distances < self.reach[:, None])
         # d² − d₀² as a product, which keeps its digits however far away the query is.
         reference = (self.reference - self.origin)[:, None]
-        unit = np.clip(self.reach, 1e-300, 1e306)[:, None]  # so that each factor is finite
         exponents = reference - offsets
-        exponents *= 1 / unit
-        exponents *= offsets + (reference - 2 * query)
-        exponents *= np.minimum(unit / bandwidths / bandwidths / 2, np.finfo(float).max)
+        exponents /= bandwidths
+        other = offsets + (reference - 2 * query)
+        other /= 2 * bandwidths
+        exponents *= other
+        exponents[np.isnan(exponents)] = 0  # a zero times an overflow
         return np.exp(np.clip(exponents, -600, MAX_EXPONENT, out=exponents), out=exponents)
 
 
