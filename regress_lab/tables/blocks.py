@@ -15,15 +15,14 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
-from regress_lab.tables.cells import MISSING, kind_of
-from regress_lab.tables.layout import is_comment
+from regress_lab.tables.cells import MISSING, first_kinds
+from regress_lab.tables.layout import FOOTER_ROWS, is_comment
 from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.separator import records
 from regress_lab.tables.wording import counted, listed
 
 BLOCK_BYTES = 4 * MEGABYTE
 GAPS = frozenset({*MISSING, *map(str.upper, MISSING), "NaN"})
-_FOOTER_ROWS = 30
 _COMMENT = re.compile(rb"\n(?:[#%/`](?![A-Z/0]+[!?,;\t])|[|+: ]{0,3}(?:---|===))")
 
 
@@ -32,6 +31,7 @@ class BlockReader:
     separator: str
     decimal: str
     width: int
+    named_width: int  # without the blank names that trailing separators leave
     text_columns: Collection[int]
     _comments: int = 0
     _short_lines: list[int] = field(default_factory=list)
@@ -40,14 +40,14 @@ class BlockReader:
         """Each column of `data[offset:]` as pieces, indexed by row number."""
         spans = list(_spans(data, offset))
         lines = sum(_count_lines(data, span) for span in spans)
-        limits().check_shape(lines - _FOOTER_ROWS, self.width - 1)
+        limits().check_shape(lines - FOOTER_ROWS, self.width - 1)
         if lines * self.width > 2 * len(data):  # short rows take more room in a table than here
             limits().check_unpacked(8 * lines * self.width)
 
         columns: list[list[pd.Series]] = [[] for _ in range(self.width)]
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
         try:
-            frames = pool.map(lambda span: self._parse_if_regular(data[span]), spans)
+            frames = pool.map(lambda at: self._parse_if_regular(data[spans[at]]), range(len(spans)))
             for span, frame in zip(spans, frames, strict=True):
                 if frame is None:
                     frame = self._parse(self._mended(data[span], first_row), "\t")
@@ -124,10 +124,13 @@ class BlockReader:
 
     def _is_prose(self, row: list[str], line: int, *, is_set_apart: bool) -> bool:
         """A row of the wrong width is prose, or data whose last cells are gaps, or an error."""
-        kinds = [kind_of(cell) for cell in row[:40]]
+        kinds = first_kinds(row)
         is_short = len(row) < self.width
-        if not any(row[self.width :]) and not (is_short and self.separator.startswith(" ")):
-            if is_short and "value" in kinds:
+        is_harmless = (
+            not self.separator.startswith(" ") if is_short else not any(row[self.named_width :])
+        )
+        if is_harmless:
+            if len(row) < self.named_width and "value" in kinds:
                 self._short_lines.append(line)
             return False
         if kinds[0] == "word" and ("value" not in kinds or ":" in row[0] or is_set_apart):

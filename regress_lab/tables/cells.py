@@ -1,5 +1,6 @@
 """What one cell holds."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from regress_lab.tables.dates import is_clock, is_date
@@ -7,6 +8,7 @@ from regress_lab.tables.numerals import marks_of, unit_of
 
 CellKind = Literal["gap", "value", "word"]
 
+JUDGED_COLUMNS = 40  # enough to tell a header or a note from a row of values
 _ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc! #nv #wert! #n/d #¡div/0!"
 _SPELLINGS = "na n/a n.a. n.a n.d. n/d nan -nan nat null <na> \\n missing ? - -- --- – — . .. ..."
 MISSING = frozenset(["", *_ERRORS.split(), *_SPELLINGS.split()])  # in lower case
@@ -22,3 +24,7 @@ def kind_of(cell: str) -> CellKind:
     if cell.lower() in MISSING_AMONG_VALUES:
         return "gap"
     return "value" if marks_of(cell) or is_date(cell) or is_clock(cell) or unit_of(cell) else "word"
+
+
+def first_kinds(row: Sequence[str]) -> list[CellKind]:
+    return [kind_of(cell) for cell in row[:JUDGED_COLUMNS]]

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from regress_lab.settings import Reading
 from regress_lab.tables.cells import MISSING, MISSING_AMONG_VALUES
@@ -28,11 +29,11 @@ class Column:
     mark: Mark | None = None
     day_first: bool | None = None
 
-    def without(self, rows: pd.Index) -> "Column":
-        values, text, words = (
-            cells[~cells.index.isin(rows)] for cells in (self.values, self.text, self.words)
-        )
-        return Column(values, text, words, self.assumed, self.mark, self.day_first)
+    def only(self, keep: NDArray[np.bool_], rows: pd.Index) -> "Column":
+        """`rows` are the numbers of the rows to `keep`; all columns share that one index."""
+        dropped = self.values.index[~keep]
+        text, words = (cells[~cells.index.isin(dropped)] for cells in (self.text, self.words))
+        return replace(self, values=self.values[keep].set_axis(rows), text=text, words=words)
 
     def is_text(self) -> bool:
         """Words outnumber values, or they are levels beside them, as in 1, 2, 3, 4+."""
@@ -128,7 +129,7 @@ def _mark(
         groups = separator == ";" and has_hundreds
     digits = re.sub("[^0-9.,]", "", example)
     read = re.sub("[.,]", "" if groups else ".", digits)
-    if groups or "," in example or separator == ";":
+    if groups or "," in example or separator == ";" or (has_hundreds and separator != ","):
         column.assumed.append(
             f"has {quoted(example)}, read as {read}; set the decimal mark if that is wrong."
         )

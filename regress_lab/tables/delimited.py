@@ -13,8 +13,8 @@ import charset_normalizer
 from regress_core import InputError
 from regress_lab.settings import Reading
 from regress_lab.tables.blocks import GAPS, BlockReader
-from regress_lab.tables.cells import kind_of
-from regress_lab.tables.layout import HEAD_ROWS, Layout, find_layout, is_comment
+from regress_lab.tables.cells import first_kinds, kind_of
+from regress_lab.tables.layout import EMPTY, HEAD_ROWS, Layout, find_layout, is_comment
 from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.numerals import shown_mark
 from regress_lab.tables.separator import NAMES, checked, find_separator, records
@@ -34,7 +34,8 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
     limits().check_shape(0, max(map(len, head)) - 1)
     layout = find_layout(head, reading.header_row)
     body = [row for row in head[layout.start :] if any(row) and not is_comment(row)]
-    names = _names(layout, body)
+    # Between commas, a field too many in every row may be a decimal comma; R quotes its labels.
+    names = _names(layout, body, may_be_labelled=separator != "," or lines[-1].startswith('"'))
     sample = [cell for row in body[: max(5, 4000 // len(names))] for cell in row]
     shown = reading.decimal or shown_mark(sample)
     grid = Grid(
@@ -51,7 +52,8 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
     stream = io.BytesIO(data)
     for _ in islice(records(map(bytes.decode, stream), separator), layout.start):
         pass
-    reader = BlockReader(separator, shown or ".", len(names), _text_columns(body, grid))
+    named = max((at for at, name in enumerate(names, 1) if name), default=len(names))
+    reader = BlockReader(separator, shown or ".", len(names), named, _text_columns(body, grid))
     grid.columns = reader.read(data, stream.tell(), layout.start + 1)
     grid.notes += reader.notes()
     return grid
@@ -84,9 +86,10 @@ def _megabytes(data: bytes) -> Iterator[bytes]:
 
 
 def _likely_encoding(data: bytes) -> str:
-    sample = next(part for part in _megabytes(data) if not part.isascii())
-    if len(data) > MEGABYTE and b"\0" not in sample:
-        sample = sample.strip(bytes(range(128, 256)))  # the cut may have halved a character
+    sample = data[:MEGABYTE]
+    if b"\0" not in sample:  # not UTF-16, so cuts at line ends halve no character
+        at = MEGABYTE * [part.isascii() for part in _megabytes(data)].index(False)
+        sample = data[data.rfind(b"\n", 0, at) + 1 : data.find(b"\n", at + MEGABYTE) + 1 or None]
     matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
     # A table looks like noise to a model of language, so take the strictest encoding that fits.
     fitting = {name for match in matches for name in match.could_be_from_charset}
@@ -105,23 +108,24 @@ def _head_lines(data: bytes) -> list[str]:
         lines.append(line.decode())
     text = "".join(lines).lstrip()
     if not text:
-        raise InputError("The file is empty. Check that the table was saved, and try again.")
+        raise InputError(EMPTY)
     if re.match(r'%PDF|<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[{\[]', text, re.IGNORECASE):
         raise InputError("The file is PDF, HTML, XML or JSON. Save its table as CSV or xlsx.")
     return lines
 
 
-def _names(layout: Layout, body: list[list[str]]) -> list[str]:
+def _names(layout: Layout, body: list[list[str]], *, may_be_labelled: bool) -> list[str]:
     """A name, perhaps blank, for each field of a row."""
     names = layout.names
-    with_values = [row for row in body if "value" in map(kind_of, row[:40])] or body
-    width = Counter(map(len, with_values)).most_common(1)[0][0] if body else 0
+    rows = [row for row in body if "value" in first_kinds(row)] or body
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
     if not names:
-        return [""] * max(width, 1)
-    if width == len(names) + 1 and all(row[-1] for row in with_values[:1]):
-        labels = [row[0] for row in with_values]
-        if len(set(labels)) == len(labels) and not any("." in label for label in labels[:1]):
-            return ["", *names]  # R's write.table names no column for its row labels
+        return [""] * width
+    if not any(any(row[len(names) :]) for row in rows):
+        return names + [""] * (width - len(names))  # trailing separators
+    labels = {row[0] for row in rows if row[0].isdecimal() or kind_of(row[0]) == "word"}
+    if may_be_labelled and width == len(names) + 1 and len(labels) == len(rows):
+        return ["", *names]  # R's write.table names no column for its row labels
     return names
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from regress_core.checks import Floats
 from regress_lab.tables.column import Column
+from regress_lab.tables.layout import FOOTER_ROWS
 
 _TOTAL = r"(?:grand |sub-? ?)?(?:totals?|sum)|totale|totaal|totaux|summe|(?:ins)?gesamt|suma|somme"
 _STATISTIC = (
@@ -18,7 +19,6 @@ _NOTE = (
     r"(?i)[*©†(#]|(?:sources?|notes?|quelle|fuente|exported|generated|created|end of)\b|[-=:+ ]+$"
 )
 _MOST_SUMMARIES = 500
-_FOOTER_ROWS = 30
 
 
 def find_extras(
@@ -57,7 +57,7 @@ def _notes(
 ) -> list[int]:
     """Text with no value beside it: where a value belongs, worded as a note, or in a footer."""
     first = columns[0]
-    tail = rows[-_FOOTER_ROWS:]
+    tail = rows[-FOOTER_ROWS:]
     # A footer starts after a blank row, and its rows are too thin to be data.
     thin = pd.Series(0, tail)
     for column in measured:
@@ -72,7 +72,8 @@ def _notes(
         for column in columns[1:]:
             words = words[~words.index.isin(column.words.index) | words.str.match(_NOTE)]
         is_misplaced = first is measured[0]
-        is_prose = words.index.isin(footer) & (words.str.count(" ") > 2)
+        # Where a row has only one value, a name beside a gap is common: ask for a sentence.
+        is_prose = words.index.isin(footer) & (words.str.count(" ") > (0 if measured[1:] else 2))
         notes |= set(words.index[words.str.match(_NOTE) | is_misplaced | is_prose])
     elif len(valueless):
         notes |= set(footer.intersection(first.words.index))

@@ -8,16 +8,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from regress_core import InputError
-from regress_lab.tables.cells import kind_of
+from regress_lab.tables.cells import JUDGED_COLUMNS, first_kinds, kind_of
+from regress_lab.tables.dates import is_date
 from regress_lab.tables.numerals import unit_of
 from regress_lab.tables.wording import counted, quoted
 
 HEAD_ROWS = 400
-_JUDGED_COLUMNS = 40  # enough to tell a header from a row of values
+FOOTER_ROWS = 30
+EMPTY = "The file is empty. Check that the table was saved, and try again."
 
 _RULE = re.compile(r"(?=.*(---|===))[-=:+| ]+")
 _UNIT = re.compile(
-    r"(?i)[(\[].*[)\]]|.*[°%$€£²³].*|\w{1,4}/\w{1,4}|[kmcnµμ]?(m[23]?|g|s|l|v|a|w|wh|pa|hz|n|j|mol)"
+    r"(?i)[(\[].*[)\]]|.*[°%$€£²³].*|\w{1,4}/\w{1,4}"
+    r"|[kmcnµμ]?(m[23]?|g|s|l|v|a|w|wh|pa|hz|n|j|mol)"
     r"|k?(eur|usd|gbp)|deg ?[cf]?|h|min|sec|lbs?|ft|in|psi|bar|rpm|pp[mb]|count|units?"
     r"|(year|day|hour|minute|second|dollar|euro)s"
 )
@@ -41,7 +44,7 @@ def is_comment(row: Row) -> bool:
         return False
     if re.match(r"[#%/]+\s", row[0]) or not any(row[1:]):
         return True
-    return not any(kind_of(cell) == "value" for cell in row[1:_JUDGED_COLUMNS])
+    return "value" not in first_kinds(row[1:])
 
 
 class _Head:
@@ -49,18 +52,17 @@ class _Head:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = rows
-        width = min(max(map(len, rows)), _JUDGED_COLUMNS)
+        width = min(max(map(len, rows)), JUDGED_COLUMNS)
         kinds = np.full((len(rows), width), "gap", dtype=object)
         self.comment = np.array([is_comment(row) for row in rows])
         for index, row in enumerate(rows):
-            kinds[index, : len(row)] = [kind_of(cell) for cell in row[:width]]
-        # Above bare numbers, 10m and 1st are names.
+            kinds[index, : len(row)] = first_kinds(row)
+        # Above bare numbers, a lone 10m or 2024-01 is a name.
         for column in range(width):
-            with_unit = [
-                i for i, row in enumerate(rows) if unit_of("".join(row[column : column + 1]))
-            ]
-            if len(with_unit) == 1 and np.count_nonzero(kinds[:, column] == "value") > 1:
-                kinds[with_unit, column] = "word"
+            values = np.flatnonzero(kinds[:, column] == "value").tolist()
+            odd = [at for at in values if unit_of(rows[at][column]) or is_date(rows[at][column])]
+            if len(odd) == 1 < len(values):
+                kinds[odd, column] = "word"
         self.filled = np.array([sum(map(bool, row[:width])) for row in rows])
         is_value, is_word = kinds == "value", kinds == "word"
         with_values = is_value.any(axis=1) & ~self.comment
@@ -81,17 +83,18 @@ class _Head:
             return None
         for at in np.flatnonzero(self.is_heading & self.full & (self.values == 0)).tolist():
             above, below = data[data < at], data[data > at]
-            if not 0 < len(above) < len(below) or self.rows[at] in self.rows[:at]:
+            if not len(above) or len(below) < 2 or self.rows[at] in self.rows[:at]:
                 continue
-            wider = self.filled[at] > self.filled[:at].max()
-            if wider or (self.filled[at - 1] == 0 and self.filled[at] > 1):
+            is_wider = self.filled[at] > self.filled[:at].max()
+            is_set_apart = self.filled[at - 1] == 0 and self.filled[at] > 1
+            if is_wider or (is_set_apart and len(below) > len(above)):
                 return int(below[0])
         return int(data[0])
 
     def header_above(self, first: int) -> int | None:
         """The row with the most names; of two with as many, the lower usually holds units."""
         found = [i for i in range(first) if self.is_heading[i] and self.full[i]]
-        commented = [i for i in found[-1:] if ":" not in self.rows[i][0]]
+        commented = [i for i in found[-1:] if not re.search("[:`]", self.rows[i][0])]
         found = [i for i in found if not self.comment[i]] or commented
         block = found[-1:]
         while block and block[0] - 1 in found:
@@ -101,13 +104,21 @@ class _Head:
         if self.filled[block[-1]] <= 3:  # a title, or `Operator:,Ann`, is as wide as such a table
             is_setting = len(block) > 2 or self.rows[block[0]][0].endswith(":")
             names = [i for i in block[1:] if not self._has_unit(i) and not self.values[i]]
-            if names and (is_setting or self.words[names[-1]] > 1):
+            if names and (is_setting or self.words[names[-1]] > 1 or self._names_levels(names[-1])):
                 return names[-1]
         return max(block, key=lambda i: len(set(self.rows[i]) - {""}))
 
     def is_units(self, at: int) -> bool:
         """Words where values belong; a single one that is no unit is a stray in a data row."""
         return bool(self.words[at] > self.values[at] and (self.words[at] > 1 or self._has_unit(at)))
+
+    def _names_levels(self, at: int) -> bool:
+        """Whether a row has a word of its own above a column whose words repeat."""
+        for column in np.flatnonzero(self.is_word[at] & ~self.holds_values).tolist():
+            below = [row[column] for row in self.rows[at + 1 :] if len(row) > column]
+            if self.rows[at][column] not in below and len(set(below)) <= len(below) / 2:
+                return True
+        return False
 
     def _has_unit(self, at: int) -> bool:
         return any(map(_UNIT.fullmatch, self.rows[at]))
@@ -118,14 +129,16 @@ class _Head:
         columns = [c for c, holds in enumerate(self.holds_values[: len(row)]) if holds and row[c]]
         numbered = [c for c in columns if not self.is_word[at, c]]
         under = [cells[c] for cells in below for c in numbered if c < len(cells) and cells[c]]
-        if len(numbered) < 2 or not under or not all(row[c][:9].isdecimal() for c in numbered):
+        if not under or not all(row[c][:9].isdecimal() for c in numbered):
             return False
         names = [int(row[c][:9]) for c in numbered]
         steps = set(np.diff(names).tolist())
-        if all(1900 <= name <= 2100 for name in names) and steps <= {*range(-10, 11)} - {0}:
-            return sum(cell[:4].isdecimal() and "1900" <= cell <= "2100" for cell in under) < (
-                len(under) / 2
-            )
+        if len(names) == 1:  # a year beside a name, above nothing like a year
+            is_alone = not any(len(cell) == 4 and cell.isdecimal() for cell in under)
+            return 1900 <= names[0] <= 2100 and is_alone and bool(self.is_word[at].any())
+        if all(1900 <= name <= 2100 for name in names) and all(0 < abs(s) <= 10 for s in steps):
+            years = sum(re.fullmatch(r"(19|20)\d\d(\.0)?", cell) is not None for cell in under)
+            return years < len(under) / 2
         if len(steps) > 1 or min(steps) < 1:
             return False
         labelled = len(numbered) < len(columns) or (not row[0] and len(names) > 2)
@@ -136,7 +149,7 @@ class _Head:
 def find_layout(rows: Sequence[Row], header_row: int | None) -> Layout:
     """`rows` are the first rows of a file, their cells stripped, blank rows included."""
     if not any(map(any, rows)):
-        raise InputError("The file is empty. Check that the table was saved, and try again.")
+        raise InputError(EMPTY)
     head = _Head(rows)
     first = head.first_data_row()
     if header_row is not None:

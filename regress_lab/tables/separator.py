@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from regress_core import InputError
-from regress_lab.tables.cells import kind_of
+from regress_lab.tables.cells import first_kinds, kind_of
 from regress_lab.tables.layout import is_comment
 from regress_lab.tables.numerals import marks_of
 
@@ -81,12 +81,12 @@ def find_separator(lines: Sequence[str], decimal: str | None) -> str:
 
 def _shape(rows: list[list[str]]) -> tuple[int, int]:
     """The commonest width among rows that hold a value, and how many rows have it."""
-    widths = Counter(len(row) for row in rows if "value" in map(kind_of, row[:40]))
+    widths = Counter(len(row) for row in rows if "value" in first_kinds(row))
     return max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
 
 
 def _are_values(rows: list[list[str]]) -> bool:
-    return _is_even(rows) and not any("word" in map(kind_of, row[:40]) for row in rows[1:])
+    return _is_even(rows) and not any("word" in first_kinds(row) for row in rows[1:])
 
 
 def _is_even(rows: list[list[str]]) -> bool:

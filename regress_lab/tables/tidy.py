@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from regress_core import InputError
 from regress_lab.settings import Reading
@@ -30,39 +31,16 @@ class Grid:
 
 
 def tidy(grid: Grid, *, keep_all: bool) -> Table:
-    """Empties `grid` as it goes, so that a large table is never held twice."""
-    spans = [piece.index[[0, -1]] for pieces in grid.columns for piece in pieces if len(piece)]
-    rows = pd.RangeIndex(np.min(spans), np.max(spans) + 1) if spans else pd.RangeIndex(0)
-    filled = np.zeros(len(rows), dtype=bool)
-    columns = []
-    while grid.columns:
-        pieces = grid.columns.pop(0)
-        column = read_column(pieces, rows, grid.reading, grid.mark)
-        filled |= column.values.notna().to_numpy()
-        filled[column.text.index - rows.start] = True
-        if len(grid.names) == 1:  # here, NA is a row of the table
-            for piece in pieces:
-                filled[piece.index[piece.notna() & (piece != "")] - rows.start] = True
-        columns.append(column)
-    if not filled.any():
-        raise InputError("The file has no data rows. Add rows of values below the header.")
-    if keep_all and filled.mean() > 0.55:  # fewer, and the blank rows are double spacing
-        filled[filled.argmax() : len(filled) - filled[::-1].argmax()] = True
-    _drop_rows(columns, rows[~filled])
-
-    kept = [
-        (name, column)
-        for name, column in zip(grid.names, columns, strict=True)
-        if name or len(column.text) or column.values.count()
-    ] or [("", columns[0])]
-    names, columns = [name for name, _ in kept], [column for _, column in kept]
-    del kept, column, pieces
+    """With `keep_all`, no row among the data is left out, not even a blank one."""
+    names, columns = _filled_columns(grid, keep_all)
     notes = list(grid.notes)
     if not keep_all:
-        extras = find_extras(columns, names, columns[0].values.index)
+        rows = columns[0].values.index
+        extras = find_extras(columns, names, rows)
         for kind, numbers in extras.items():
             notes.append(f"Left out {counted(len(numbers), kind)} (row {listed(numbers)}).")
-        _drop_rows(columns, pd.Index([row for numbers in extras.values() for row in numbers]))
+        if extras:
+            _keep_rows(columns, ~rows.isin([row for each in extras.values() for row in each]))
 
     typed = [_typed(column, keep_all) for column in columns]
     if grid.reading.header_row and not names[0] and len(names) > 1 and _are_labels(typed[0]):
@@ -70,19 +48,51 @@ def tidy(grid: Grid, *, keep_all: bool) -> Table:
         notes.append("The unnamed first column holds row labels, which are not a feature.")
     names = distinct_names(names, notes)
     notes += _column_notes(names, columns, typed)
-    marks = {column.mark for column in columns} | {grid.mark}
-    if "," in marks:
+    has_commas = "," in {grid.mark, *(column.mark for column in columns)}
+    if has_commas:
         notes.append("The comma is the decimal mark.")
     orders = (column.day_first for column in columns if column.day_first is not None)
     reading = replace(
         grid.reading,
-        decimal=grid.mark or ("," if "," in marks else "."),
+        decimal=grid.mark or ("," if has_commas else "."),
         day_first=next(orders, grid.reading.day_first),
     )
     frame = pd.DataFrame(
         {name: values.array for name, values in zip(names, typed, strict=True)}, copy=False
     )
     return Table(frame, notes=tuple(notes), sheets=grid.sheets, reading=reading)
+
+
+def _filled_columns(grid: Grid, keep_all: bool) -> tuple[list[str], list[Column]]:
+    """Without blank rows and columns. Empties `grid`, so that no table is held twice."""
+    spans = [piece.index[[0, -1]] for pieces in grid.columns for piece in pieces if len(piece)]
+    rows = pd.RangeIndex(np.min(spans), np.max(spans) + 1) if spans else pd.RangeIndex(0)
+    filled = np.zeros(len(rows), dtype=bool)
+    names, columns = [], []
+    for name in grid.names:
+        pieces = grid.columns.pop(0)
+        column = read_column(pieces, rows, grid.reading, grid.mark)
+        filled |= column.values.notna().to_numpy()
+        filled[column.text.index - rows.start] = True
+        if len(grid.names) == 1:  # here, NA is a row of the table
+            for piece in pieces:
+                filled[piece.index[piece.notna() & (piece != "")] - rows.start] = True
+        if name or len(column.text) or column.values.count():
+            names.append(name)
+            columns.append(column)
+    if not filled.any() or not columns:
+        raise InputError("The file has no data rows. Add rows of values below the header.")
+    if keep_all and filled.mean() > 0.55:  # with fewer, the blank rows are double spacing
+        filled[filled.argmax() : len(filled) - filled[::-1].argmax()] = True
+    if not filled.all():
+        _keep_rows(columns, filled)
+    return names, columns
+
+
+def _keep_rows(columns: list[Column], keep: NDArray[np.bool_]) -> None:
+    rows = columns[0].values.index[keep]
+    for index, column in enumerate(columns):
+        columns[index] = column.only(keep, rows)
 
 
 def distinct_names(names: Sequence[str], notes: list[str]) -> list[str]:
@@ -99,12 +109,6 @@ def distinct_names(names: Sequence[str], notes: list[str]) -> list[str]:
     if renamed := [unique for unique, name in distinct.items() if unique != name]:
         notes.append(f"Repeated names became {named(renamed)}.")
     return list(distinct)
-
-
-def _drop_rows(columns: list[Column], rows: pd.Index) -> None:
-    if len(rows):
-        for index, column in enumerate(columns):
-            columns[index] = column.without(rows)
 
 
 def _typed(column: Column, keep_all: bool) -> pd.Series:

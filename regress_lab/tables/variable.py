@@ -1,5 +1,6 @@
 """One column as models see it, a float a row, and the way back to the user's units."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from regress_core import InputError
 from regress_core.checks import Floats
+from regress_lab.tables.dates import parse_dates
+from regress_lab.tables.numerals import parse_numbers, shown_mark
 from regress_lab.tables.table import folded
 from regress_lab.tables.wording import quoted
 
@@ -29,16 +32,16 @@ class Variable:
         """Numbers, days since 1970 or level codes; NaN for whatever cannot be one."""
         column = pd.Series(values, copy=False)
         if self.kind == "category":
-            known = {folded(level): code for code, level in enumerate(self.levels)}
+            known = {_key(level): code for code, level in enumerate(self.levels)}
             codes, spellings = pd.factorize(column)
-            found = [known.get(folded(_label(each)), np.nan) for each in spellings]
-            return np.array([*found, np.nan])[codes]
+            return np.array([*(known.get(_key(each), np.nan) for each in spellings), np.nan])[codes]
         if self.kind == "date":
-            dates = pd.to_datetime(column, errors="coerce", format="ISO8601", utc=True)
-            days = (dates.dt.tz_localize(None).to_numpy() - _EPOCH) / _DAY
-            return np.full(len(days), np.nan) if column.dtype.kind in "biuf" else days
+            if column.dtype.kind != "M":
+                column = parse_dates(column.astype("str").fillna(""), None)[0]
+            return (column.dt.tz_localize(None).to_numpy() - _EPOCH) / _DAY
         if column.dtype.kind not in "biuf":
-            column = pd.to_numeric(column.astype("str"), errors="coerce")
+            text = column.astype("str").fillna("")
+            column = parse_numbers(text, shown_mark(text.iloc[:1000]) or ".")
         numbers = column.to_numpy(dtype=float, na_value=np.nan)
         if self.log:
             numbers = np.log(np.where(numbers > 0, numbers, np.nan))
@@ -76,7 +79,7 @@ def _levels(column: pd.Series) -> tuple[str, ...]:
     counts = column.value_counts()
     levels: dict[str, Any] = {}
     for value in counts.index:
-        levels.setdefault(folded(_label(value)), value)
+        levels.setdefault(_key(value), value)
         if len(levels) > MOST_INDICATORS:
             raise InputError(
                 f"{quoted(column.name)} has {len(counts):,} different values, and a category "
@@ -84,6 +87,11 @@ def _levels(column: pd.Series) -> tuple[str, ...]:
             )
     ordered = sorted(levels, key=levels.__getitem__ if column.dtype.kind in "iuf" else None)
     return tuple(_label(levels[key]) for key in ordered)
+
+
+def _key(value: object) -> str:
+    """The same for Ayr and AYR, and for the code 007 whether it was read as text or as 7."""
+    return re.sub(r"^0+(?=\d+$)", "", folded(_label(value)))
 
 
 def _label(value: object) -> str:

@@ -203,3 +203,15 @@ def test_tiny_tables():
 def test_settings_that_cannot_work_are_refused(houses, settings, cause):
     with pytest.raises(InputError, match=cause):
         build(houses, **settings)
+
+
+def test_text_can_be_given_the_role_of_a_number_or_a_date():
+    frame = {"a": ["1,5", "big", "huge", None], "b": ["13.01.1970", "soon", "", None]}
+    dataset = build(frame | {"y": [1, 2, 4, 3]}, roles=(("a", "number"), ("b", "date")))
+    assert_array_equal(dataset.X, [[1.5, 12], *[[np.nan, np.nan]] * 3])
+
+
+def test_a_code_matches_with_or_without_its_zeros():
+    dataset = build({"zip": [7, 10, 7, 10, 7], "y": [1, 2, 4, 3, 9]}, roles=(("zip", "category"),))
+    X, notes = dataset.encode(read_table(b"zip\n010\n007", keep_all=True).frame)
+    assert (X.tolist(), notes) == ([[1], [0]], {})

@@ -192,6 +192,11 @@ def test_a_decimal_comma_that_first_shows_far_down():
         ("Ayr,1.5\nEly,2\n", {"column 1": ["Ayr", "Ely"], "column 2": [1.5, 2]}),
         ("at,10m,20m\n1,2,3\n4,5,6\n", {"at": [1, 4], "10m": [2, 5], "20m": [3, 6]}),
         ("y,400,410\n1,2,3\n4,5,6\n", {"y": [1, 4], "400": [2, 5], "410": [3, 6]}),
+        ("town,2024\nAyr,1.5\nEly,2\n", {"town": ["Ayr", "Ely"], "2024": [1.5, 2]}),
+        ("town,2024-01\nAyr,1\nEly,2\n", {"town": ["Ayr", "Ely"], "2024-01": [1, 2]}),
+        ("a,1\nb,2\nc,3\nx,y,z\n1,2,3\n4,5,6\n", {"x": [1, 4], "y": [2, 5], "z": [3, 6]}),
+        ("t,a,b\nAyr,1,2\nBy Ann,,\n", {"t": ["Ayr"], "a": [1], "b": [2]}),
+        ("Where,What\ntown,y\nAyr,1\nAyr,2\n", {"town": ["Ayr", "Ayr"], "y": [1, 2]}),
         ("#,a\n1,2\n2,3\n", {"#": [1, 2], "a": [2, 3]}),
         ("% fat,a\n1,2\n2,3\n", {"% fat": [1, 2], "a": [2, 3]}),
         ("a,b\n#N/A,2\n2,3\n", {"a": [GAP, 2], "b": [2, 3]}),
@@ -213,6 +218,8 @@ def test_headers_and_single_columns(text, columns):
         ("a,b\nAyr,1\nEly, Cambs,2\nHull,3\nYork,4\n", "Line 3 has 3 fields"),
         ("a,b\nAyr,1\nHull,3\nYork,4\nEly, Cambs,2\n", "Line 5 has 3 fields"),
         ('a,b\n1,2\n3,4\n5,"6\n7,8\n', "line 4 is never closed"),
+        ("a,b,\n1,2,\n3,5,4,\n5,6,\n", "Line 3 has 4 fields"),
+        ("a,b\n1,2,5\n2,3,5\n", "Line 2 has 3 fields"),
         ("<html><table><tr><td>1</td></tr></table>", "HTML"),
         ("\0\1\2" * 50, "neither a workbook"),
         (" \n\n", "empty"),
@@ -257,3 +264,10 @@ def test_small_blocks_give_the_same_table(monkeypatch):
     assert read(text).frame.equals(whole.frame)
     assert read(text).notes == whole.notes
     assert whole.frame.shape == (499, 3) and "“oops” in row 453" in whole.notes[-1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("row", [0, 209_713, 249_999])
+def test_one_accent_anywhere_in_a_large_file(encoding, row):
+    text = "t,x\n" + "ab,1\n" * row + "é,2\n" + "ab,1\n" * (249_999 - row)
+    assert read_table(text.encode(encoding)).frame["t"][row] == "é"
