@@ -134,7 +134,8 @@ def at_values(model: LocalRegressor, values: ArrayLike) -> tuple[LocalRegressor,
     if checked.ndim != 1 or checked.size == 0:
         raise InputError(f"Give a list of at least one value of {model.knob}, not {values!r}.")
     counts = isinstance(getattr(type(model), model.knob), int)  # as the knob's default is
-    typed = checked.astype(int if counts and (checked % 1 == 0).all() else float)
+    whole = (checked % 1 == 0).all() and np.abs(checked).max() < 2**53
+    typed = checked.astype(int if counts and whole else float)
     return model.clone(**{model.knob: typed.min().item()}), typed
 
 

@@ -124,7 +124,8 @@ class Regressor(ABC):
     if not TYPE_CHECKING:  # or mypy would accept any misspelt attribute
 
         def __getattr__(self, name: str) -> Any:
-            if name.endswith("_") and not name.startswith("_") and "X_" not in vars(self):
+            learned = name.endswith("_") != name.startswith("_")
+            if learned and "X_" not in vars(self):
                 raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit first.")
             return object.__getattribute__(self, name)
 

@@ -1,6 +1,6 @@
 """Training, validation and test error of any model, with everything learned inside each fold."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +14,7 @@ from regress_core.checks import (
     as_count,
     as_examples,
     as_matrix,
+    as_numbers,
     as_rows,
     as_target,
     check_choice,
@@ -70,7 +71,6 @@ def make_plan(
     if folds is not None:
         chosen, sampled = [], 0
         for training, held_out in reversed(folds):  # the last forward fold has the longest past
-            held_out = as_rows(held_out, n_rows)
             chosen.append((training, held_out[draw(len(held_out), most - sampled)]))
             sampled += len(chosen[-1][1])
             if sampled == most:
@@ -106,10 +106,12 @@ def _as_folds(cv: Validation, n_rows: int, seed: int) -> Sequence[Fold] | None:
         return None
     if not isinstance(cv, Iterable):
         return random_folds(n_rows, cv, seed=seed)
-    folds: Sequence[Fold] = cv if isinstance(cv, Folds) else list(cv)
-    if not folds or not isinstance(folds[0], tuple | list) or len(folds[0]) != 2:
+    if isinstance(cv, Folds) and len(cv.labels) == n_rows:
+        return cv
+    given = list(cv)
+    if not given or not all(isinstance(fold, Sized) and len(fold) == 2 for fold in given):
         raise InputError("cv must list at least one fold, each (training rows, held-out rows).")
-    return folds
+    return [(as_rows(training, n_rows), as_rows(held_out, n_rows)) for training, held_out in given]
 
 
 class Tally:
@@ -183,14 +185,15 @@ def score(
             validation.add(fitted.y_[rows], left_out)
 
     X, y = plan.X, plan.y
+    if prepare is None:
+        as_numbers(plan.X_test, "the test X")
     fitted, transform = fit(X, y)
     for rows in blocks(X, plan.train_rows):
         add_training(fitted, rows)
     if len(plan.y_test):
         for rows in blocks(plan.X_test, np.arange(len(plan.y_test))):
             test.add(plan.y_test[rows], predict(fitted, transform(plan.X_test[rows])))
-    for fold in plan.folds or ():
-        training, held_out = (as_rows(rows, len(y)) for rows in fold)
+    for training, held_out in plan.folds or ():
         fitted, transform = fit(X.take(training, axis=0), y.take(training))
         for rows in blocks(X, held_out):
             validation.add(y[rows], predict(fitted, transform(X[rows])))
