@@ -5,6 +5,7 @@ import re
 
 import pandas as pd
 
+from regress_lab.notation import exactly, figures, split_unit
 from regress_lab.tables.variable import Variable
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -18,16 +19,6 @@ def plain(text: object) -> str:
     return _STARTS_MARKUP.sub(r"\1:small[]", escaped)
 
 
-def figures(value: float | None, digits: int = 4) -> str:
-    """
-    >>> figures(44.14341), figures(1234567.8), figures(float("nan"))
-    ('44.14', '1,234,568', '–')
-    """
-    if value is None or math.isnan(value):
-        return "–"
-    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e10 else f"{value:.{digits}g}"
-
-
 def amount(variable: Variable, value: float) -> str:
     """A distance along a variable, in its own units, as Markdown."""
     if variable.log:
@@ -36,17 +27,8 @@ def amount(variable: Variable, value: float) -> str:
     return f"{figures(value, 3)} {plain(unit)}".strip()
 
 
-def split_unit(name: str) -> tuple[str, str]:
-    """
-    >>> split_unit("age (days)"), split_unit("age")
-    (('age', 'days'), ('age', ''))
-    """
-    match = re.fullmatch(r"(.+?) [(\[]([^()\[\]]{1,14})[)\]]", name)
-    return (match[1], match[2]) if match else (name, "")
-
-
 def stop_label(variable: Variable, stop: float) -> str:
     """A position of the query slider; distinct positions get distinct labels."""
     if variable.kind != "date":
-        return repr(stop).removesuffix(".0")
+        return exactly(stop)
     return str(pd.Timestamp(variable.to_user([stop])[0])).removesuffix(" 00:00:00")
