@@ -48,11 +48,11 @@ def centred(moments: Floats) -> tuple[Floats, Floats]:
 
 
 def planes_from_moments(moments: Floats, ridge: float) -> tuple[Planes, NDArray[np.bool_]]:
-    """The planes, and whether each kept about 11 digits when its moments were centred."""
+    """The planes, and whether each kept about ten digits when its moments were centred."""
     means, covariances = centred(moments)
-    raw_variance = np.einsum("bpp->b", moments[:, 1:-1, 1:-1]) / moments[:, 0, 0]
+    largest = np.einsum("bpp->bp", moments)[:, 1:-1].max(axis=1, initial=0) / moments[:, 0, 0]
     slopes, accurate = solve(
-        covariances[:, :-1, :-1], covariances[:, :-1, -1], ridge, 1e-5 * raw_variance
+        covariances[:, :-1, :-1], covariances[:, :-1, -1], ridge, 4e-6 * largest
     )
     return Planes(means[:, :-1], means[:, -1], slopes), accurate
 
@@ -97,5 +97,7 @@ def _eigenvalues_exceed(matrices: Floats, floors: Floats) -> NDArray[np.bool_]:
         column = matrices[:, j, j:] - np.einsum("bik,bk->bi", factor[:, j:, :j], factor[:, j, :j])
         pivot = column[:, 0] - floors
         positive &= pivot > 0
+        if not positive.any():
+            break
         factor[:, j:, j] = column / np.sqrt(np.where(positive, pivot, np.inf))[:, None]
     return positive

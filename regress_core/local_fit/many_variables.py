@@ -136,7 +136,7 @@ class ManyVariables:
         inside = around.remoteness[queries] < around.limits[values, queries, None]
         members = np.flatnonzero(inside)
         bounds = np.searchsorted(members, np.arange(len(values) + 1) * self.count)
-        budget = 8 * CACHE // (self.terms.size + 2)
+        budget = 2 * CACHE if self.by_product else 8 * CACHE // (self.terms.size + 2)
         for pairs, places, real in padded_runs(bounds[:-1], np.diff(bounds), budget):
             value, query = values[pairs], queries[pairs]
             rows = members[places] - pairs[:, None] * self.count
@@ -159,7 +159,7 @@ class ManyVariables:
     def _moments(self, rows: Rows, weights: Floats, origins: Floats) -> Floats:
         width = origins.shape[-1]
         moments = np.zeros((len(rows), width, width))
-        for tile in slices(rows.shape[1], max(8 * CACHE // width, 1024)):
+        for tile in slices(rows.shape[1], max(4 * CACHE // (width * len(rows)), 2 * width)):
             shifted = self.terms.rows(rows[:, tile])
             shifted -= origins
             moments += weighted_fit.weighted_moments(shifted, weights[:, tile])
