@@ -1,9 +1,12 @@
 import os
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
 from hypothesis import settings
+
+from regress_lab.tables.samples import BUILT_IN
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -34,3 +37,17 @@ def data_file():
         return path
 
     return find
+
+
+@pytest.fixture
+def needs(data_file):
+    """Return a link, or skip where it names a sample that would have to be downloaded."""
+
+    def check(link):
+        for file in getattr(
+            BUILT_IN.get(parse_qs(urlsplit(link).query)["data"][0]), "downloads", ()
+        ):
+            data_file(file.name)
+        return link
+
+    return check

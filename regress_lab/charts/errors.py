@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from regress_core import ErrorCurve
 from regress_core.checks import Floats
 from regress_lab.charts import style
-from regress_lab.charts.scene import Scene, by_knob
+from regress_lab.charts.scene import Move, Scene, by_knob
 from regress_lab.charts.style import Trace, dots, faded, figure, line, literal, plain_axis
 
 _LABEL_FONT = {"size": 12, "shadow": "auto"}  # the halo keeps it readable where a line crosses
@@ -57,7 +57,7 @@ def error_scene(
         arrow = {"color": style.NEUTRAL, "symbol": "triangle-up", "size": 8}
         edge = np.full(over.sum(), 0.985 * top)
         traces.append(dots("Off the chart", values[over], edge, arrow, hoverinfo="name"))
-    moves = ()
+    moves: tuple[Move, ...] = ()
     if live:
         mark = {"showlegend": False, "hoverinfo": "skip"}
         colours = [style.LINES[name]["color"] for name in errors]
@@ -123,7 +123,7 @@ def _label(text: str, x: float, y: float, side: str) -> dict[str, Any]:
     return {"text": text, "font": _LABEL_FONT, "align": "right", **place}
 
 
-def _levels(references: Mapping[str, float]) -> dict[str, list[dict[str, Any]]]:
+def _levels(references: Mapping[str, float]) -> dict[str, Any]:
     rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
     rule |= {"line": {"color": style.NEUTRAL, "width": 1}}
     return {

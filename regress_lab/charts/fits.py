@@ -37,14 +37,17 @@ def curve_scene(curves: Curves, name: str, probes: Probes | None = None) -> Scen
         where = grid.reshape(50, -1).mean(axis=1)
         mark = {"hovertemplate": "The fit leaves the chart<extra></extra>", "showlegend": False}
         traces.append(dots("Off the chart", where, [], overflow, **mark))
-    layout = {"xaxis": axis(variable, padded(curves.grid, 0.02)), "yaxis": axis(outcome, y_range)}
+    layout: Trace = {
+        "xaxis": axis(variable, padded(curves.grid, 0.02)),
+        "yaxis": axis(outcome, y_range),
+    }
     if probes is None:
         return Scene(figure(traces, **layout), tuple(moves))
 
     first = len(traces)
     shade = {"fill": "tozeroy", "fillcolor": faded(style.QUERY, 0.22), "yaxis": "y2"}
     traces += [
-        line("Weights", [None], probes.profile, {"color": style.QUERY, "width": 1}, **shade),
+        line("Weights", [np.nan], probes.profile, {"color": style.QUERY, "width": 1}, **shade),
         dots("Neighbours", [], [], _RINGS, **_UNLISTED),
     ]
     if probes.slopes is not None:
@@ -107,7 +110,7 @@ def cloud_scene(cloud: Cloud) -> Scene:
             axis(first, padded(cloud.axes[0], 0.01)),
             axis(second, padded(cloud.axes[1], 0.01)),
         )
-    traces += [dots("Rows behind it", [None], [None], _RINGS), dots("Query", [], [], _QUERY)]
+    traces += [dots("Rows behind it", [np.nan], [np.nan], _RINGS), dots("Query", [], [], _QUERY)]
     moves += [Move(4, "x", query[0][..., None]), Move(4, "y", query[1][..., None])]
     pick = Pick(4, len(examples.y), by_x=False)
     return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), tuple(moves), pick=pick)

@@ -1,6 +1,7 @@
 """A chart's numbers, as a table."""
 
 import html
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ def chart_numbers(figure: go.Figure) -> pd.DataFrame:
     series = []
     for trace in figure.data:
         x, y = (np.asarray(() if trace[axis] is None else trace[axis]) for axis in "xy")
-        columns = {}
+        columns: dict[str, Any] = {}
         if trace.type == "heatmap":
             x, y = (each.ravel() for each in np.meshgrid(x, y))
             columns["z"] = np.ravel(trace.z)

@@ -8,7 +8,7 @@ from regress_core.losses import LOSSES
 from regress_lab.charts import style
 from regress_lab.charts.errors import knob_axis
 from regress_lab.charts.scene import Scene, by_knob
-from regress_lab.charts.style import dots, faded, figure, line, padded, plain_axis
+from regress_lab.charts.style import Trace, dots, faded, figure, line, padded, plain_axis
 from regress_lab.studies.folds import FoldMap
 
 
@@ -22,7 +22,7 @@ def folds_figure(folds: FoldMap) -> go.Figure:
     traces = []
     for name, colour in colours.items():
         blocks = [block for block in folds.blocks if block.part == name]
-        bar = {"type": "bar", "orientation": "h", "name": name, "marker": {"color": colour}}
+        bar: Trace = {"type": "bar", "orientation": "h", "name": name, "marker": {"color": colour}}
         bar |= {"y": [block.round for block in blocks], "base": [block.start for block in blocks]}
         traces.append(bar | {"x": [block.size for block in blocks], "hoverinfo": "name"})
     shown = max(block.round for block in folds.blocks)

@@ -29,7 +29,7 @@ def explain(model: Regressor, train: Rows, query: ArrayLike) -> Explanation:
     if len(used) > MOST_ROWS:
         used = np.sort(used[np.argpartition(-np.abs(weights[used]), MOST_ROWS)[:MOST_ROWS]])
     heaviest = used[np.argsort(-np.abs(weights[used]), kind="stable")]
-    return Explanation(train[heaviest], weights[heaviest], np.count_nonzero(weights))
+    return Explanation(train[heaviest], weights[heaviest], int(np.count_nonzero(weights)))
 
 
 def rows_behind(dataset: Dataset, explanation: Explanation) -> pd.DataFrame:

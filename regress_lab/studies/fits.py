@@ -123,7 +123,7 @@ class Probes:
 def probes(fitted: Fitted, values: ArrayLike, stops: ArrayLike) -> Probes:
     model = fitted.model
     queries = np.log(stops) if fitted.dataset.variables[0].log else np.asarray(stops)
-    radii = model.radius_path(queries, values) * model.scales_[0]
+    radii = model.radius_path(queries, values) * model.scales_[0]  # type: ignore[attr-defined]
     offsets = np.abs(np.linspace(-1, 1, 61))
     if isinstance(model, LWR):
         kernel = KERNELS[model.kernel]

@@ -32,6 +32,7 @@ def tau_values(dataset: Dataset, *, curve: bool) -> Floats:
     The top lies beyond the typical distance between rows, which grows with the variables.
     """
     large = len(dataset.train) > SMALL
+    steps: tuple[float, ...]
     if curve:
         steps, low, high = _TAU_STEPS, 0.003 if large else 0.01, 20.0
     else:

@@ -1,6 +1,6 @@
 """Error against the knob on a dataset, beside the baselines that a local model must beat."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -59,7 +59,8 @@ def score_mean(dataset: Dataset) -> tuple[float, float | None]:
     train, test = dataset.y[dataset.train], dataset.y[dataset.test]
     mean = Mean().fit(train, train).intercept_
     with np.errstate(over="ignore"):  # a target beyond 1e154 has no finite squared error
-        return np.mean((train - mean) ** 2), np.mean((test - mean) ** 2) if len(test) else None
+        errors = [float(np.mean((y - mean) ** 2)) for y in (train, test) if len(y)]
+    return errors[0], errors[1] if len(test) else None
 
 
 def score_baselines(dataset: Dataset, loss: str = "squared") -> Baselines:
@@ -100,8 +101,8 @@ def tune(
 
 
 def _first(errors: ErrorCurve, count: int) -> ErrorCurve:
-    arrays = {name: part for name, part in vars(errors).items() if isinstance(part, np.ndarray)}
-    return replace(errors, **{name: array[:count] for name, array in arrays.items()})
+    parts = {k: v[:count] if isinstance(v, np.ndarray) else v for k, v in vars(errors).items()}
+    return ErrorCurve(**parts)  # type: ignore[arg-type]
 
 
 def sweep(
@@ -126,10 +127,10 @@ def sweep(
 def most_correlated(dataset: Dataset) -> str:
     """The variable to open on: the one most in line with the target on some training rows."""
     rows = dataset.train[:: 1 + len(dataset.train) // SMALL]
-    ranks = np.column_stack([dataset.X[rows], dataset.y[rows]])
+    table = np.column_stack([dataset.X[rows], dataset.y[rows]])
     # Ranks, with ties in a random order, are safe from outliers, gaps and huge values.
-    shuffled = np.random.default_rng(0).permuted(np.indices(ranks.shape)[0], axis=0)
-    ranks = np.lexsort((shuffled, ranks), axis=0).argsort(axis=0) - (len(rows) - 1) / 2
+    shuffled = np.random.default_rng(0).permuted(np.indices(table.shape)[0], axis=0)
+    ranks = np.lexsort((shuffled, table), axis=0).argsort(axis=0) - (len(rows) - 1) / 2
     strength = np.abs(ranks[:, -1] @ ranks[:, :-1])
     strength[[variable.kind == "category" for variable in dataset.variables]] = -1
     return dataset.variables[int(strength.argmax())].name

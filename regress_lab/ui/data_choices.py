@@ -79,7 +79,7 @@ def data_choices(source: Source, usual: Settings) -> DataChoices:
     )
 
     counts = address.one_of("folds", [*range(2, MOST_FOLDS + 1), "loo"], usual.folds)
-    offered: list[Any] = sorted({2, 3, 5, 10, counts.value} - {"loo"})  # type: ignore[type-var]
+    offered: list[Any] = sorted({2, 3, 5, 10, counts.value} - {"loo"})
     if split.value in ("random", "given"):
         offered.append("loo")
     folds = replace(counts, value=counts.value if counts.value in offered else 10)

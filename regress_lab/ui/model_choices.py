@@ -177,9 +177,7 @@ class Knob:
         if self.name == "k":
             self.choice().show(st.slider, "k, the number of neighbours")
         else:
-            self.choice().show(
-                st.select_slider, f"τ, the bandwidth, {unit}", format_func=exactly
-            )
+            self.choice().show(st.select_slider, f"τ, the bandwidth, {unit}", format_func=exactly)
         return self.position()
 
 

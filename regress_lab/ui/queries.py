@@ -1,6 +1,7 @@
 """The fit and its query point: along one variable, or among the rows of several."""
 
 import math
+from abc import ABC, abstractmethod
 
 import numpy as np
 import streamlit as st
@@ -30,18 +31,19 @@ def curves_of(setup: Setup, values: Floats) -> fits.Curves:
     return setup.study.remember(parts, lambda: fits.curves(fitted_of(setup), values))
 
 
-class _View:
+class _View(ABC):
     slider: Slider
 
     def __init__(self, setup: Setup, values: Floats) -> None:
         self.setup, self.values, self.dataset = setup, values, setup.study.dataset
 
+    @abstractmethod
     def choice(self) -> Choice:
-        raise NotImplementedError
+        """The query slider's setting."""
 
+    @abstractmethod
     def query(self, cursor: Cursor) -> tuple[Floats, float]:
         """The query, as the model sees it, and its prediction."""
-        raise NotImplementedError
 
     def position(self) -> int:
         choice = self.choice()
@@ -172,7 +174,6 @@ class CloudView(_View):
         self.choice().show(
             st.select_slider,
             "Query row, from the lowest target to the highest: drag it, or click the chart",
-            format_func="row {}".format,
         )
         return self.position()
 

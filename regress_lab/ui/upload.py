@@ -172,5 +172,10 @@ def _override(state: Desk, name: str, label: str, options: dict[Any, str]) -> No
     st.session_state[key] = value
     listed = [None, *(option for option in labels if option is not None)]
     st.selectbox(
-        label, listed, key=key, format_func=labels.get, placeholder=automatic, on_change=read_again
+        label,
+        listed,
+        key=key,
+        format_func=labels.__getitem__,
+        placeholder=automatic,
+        on_change=read_again,
     )

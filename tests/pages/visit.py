@@ -7,8 +7,6 @@ from streamlit.testing.v1 import AppTest
 
 from regress_lab.locations import APP_FOLDER
 
-DOWNLOADED = {"stock": "stock.mat", "weighted": "weightedX.csv", "linear": "linearX.csv"}
-
 
 def open_link(link):
     parts = urlsplit(link)

@@ -1,0 +1,73 @@
+import re
+
+import pytest
+
+from tests.browser.driving import choose, drawing, go_to, grab, server, settle, text_of, visit
+
+
+def test_a_deep_link_opens_on_a_cold_server(new_page):
+    with server() as (url, _):
+        page = new_page(url)
+        visit(page, "/lwr?data=motorcycle&tau=0.5")
+        assert "τ = 0.5" in text_of(page)
+        assert "Locally weighted" in page.get_by_test_id("stSidebarNav").inner_text()
+        assert page.url == f"{url}/lwr?data=motorcycle&tau=0.5"
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Home", "Data", "k-NN", "Locally weighted", "Variables", "Validation", "Predict", "Lessons"],
+)
+def test_a_shared_link_gives_the_same_screen_in_a_fresh_browser(title, page, new_page):
+    visit(page, "/knn?data=wave&rows=60&seed=3&weights=distance")
+    choose(page, "noise", "0.5")
+    go_to(page, title)
+    for slider in page.get_by_test_id("stSlider").all():
+        grab(page, slider)(0.7)
+        page.mouse.up()
+        settle(page)
+    screen = text_of(page), drawing(page)
+    page.get_by_role("button", name="Share").click()
+    link = page.get_by_role("dialog").locator("code").inner_text()
+    page.get_by_alt_text("QR code of the link").wait_for()
+    assert "noise=0.5" in link and link == page.url
+
+    fresh = new_page()
+    visit(fresh, link)
+    assert (text_of(fresh), drawing(fresh)) == screen
+
+
+def test_share_can_hide_the_test_error(page, new_page):
+    visit(page, "/knn?data=motorcycle")
+    page.get_by_role("button", name="Share").click()
+    page.get_by_text("Hide the test error").click()
+    link = page.get_by_role("dialog").locator("code", has_text="hide=1").inner_text()
+    student = new_page()
+    visit(student, link)
+    assert "Test error" not in text_of(student)
+    student.get_by_role("button", name="Reveal the test error").click()
+    student.get_by_text("Test error", exact=True).wait_for()
+
+
+def test_back_and_reload_in_the_middle_of_work(page):
+    visit(page, "/knn?data=motorcycle&k=5")
+    first = drawing(page)
+    page.locator(".st-key-k input").press("ArrowRight")
+    page.wait_for_url(re.compile("k=6"))
+    go_to(page, "Variables")
+    go_to(page, "k-NN")
+    page.reload()
+    settle(page)
+    assert "k = 6" in text_of(page)
+    while "k=5" not in page.url:
+        page.go_back()
+        settle(page)
+    assert "k = 5" in text_of(page) and drawing(page) == first
+
+
+@pytest.mark.parametrize("path", ["", "data", "knn", "lwr", "variables", "validation"])
+def test_nothing_overflows_a_phone(path, new_page):
+    page = new_page(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
+    visit(page, f"/{path}")
+    assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+    assert page.locator(".js-plotly-plot").first.bounding_box()["width"] > 330

@@ -1,0 +1,90 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from regress_core import KNN, LWR
+from regress_lab.charts.errors import error_scene
+from regress_lab.charts.fits import cloud_scene, curve_scene
+from regress_lab.charts.numbers import chart_numbers
+from regress_lab.settings import Settings
+from regress_lab.studies import fits
+from regress_lab.studies.explanation import explain, rows_behind
+from regress_lab.studies.folds import map_folds
+from regress_lab.studies.tuning import most_correlated, tune
+from regress_lab.tables.dataset import build_dataset
+from regress_lab.tables.table import Table
+
+MODELS = [(KNN(1), [1, 4, 9]), (KNN(1, weights="distance"), [2, 7]), (LWR(scale=True), [0.2, 1.0])]
+
+
+def dataset_of(rng, rows=80, **settings):
+    a, b = rng.uniform(1, 9, (2, rows))
+    frame = pd.DataFrame({"a": a, "b": b, "y": 3 + np.sin(b) + b / 3 + rng.normal(0, 0.3, rows)})
+    return build_dataset(Table(frame), Settings(**settings))
+
+
+@pytest.mark.parametrize(("model", "values"), MODELS, ids=repr)
+@pytest.mark.parametrize("logged", [(), ("b",)])
+def test_every_frame_is_what_a_plain_fit_gives(model, values, logged, rng):
+    dataset = dataset_of(rng, logged=logged).select(["b"])
+    fitted = fits.fit(dataset, model)
+    curves = fits.curves(fitted, values)
+    stops = fits.query_stops(curves)
+    scene = curve_scene(curves, "fit", fits.probes(fitted, values, stops))
+    see = np.log if logged else np.asarray
+    for position, value in enumerate(values):
+        plain = model.clone(**{model.knob: value})
+        plain.fit(dataset.X[dataset.train], dataset.y[dataset.train])
+        numbers = chart_numbers(scene.at(position, 30)).groupby("series")
+        for name in "fit", "Query":
+            drawn = numbers.get_group(name)
+            assert_allclose(drawn["y"], plain.predict(see(drawn["x"])), 1e-9)
+        assert_allclose(numbers.get_group("Query")["x"], stops[30])
+        assert_allclose(fitted.at(value).influence([2.0]), plain.influence([2.0]))
+
+
+@pytest.mark.parametrize(("model", "values"), MODELS, ids=repr)
+def test_the_surface_and_the_rows_behind_a_prediction(model, values, rng):
+    dataset = dataset_of(rng, rows=50)
+    fitted = fits.fit(dataset, model)
+    cloud, last = fits.cloud(fitted, values), fitted.at(values[-1])
+    surface = chart_numbers(cloud_scene(cloud).at(len(values) - 1)).query("series == 'Fit'")
+    assert_allclose(surface["z"], last.predict(surface[["x", "y"]].to_numpy()), 1e-9)
+    rows = rows_behind(dataset, explain(last, dataset.train, cloud.test.X[0]))
+    assert_allclose(rows["weight"] @ rows["y"], cloud.test_predictions[-1, 0], 1e-9)
+
+
+def test_a_wild_fit_never_sets_an_axis(rng):
+    x = np.r_[0, 1e-6, 5, 5 + 1e-6, rng.uniform(9, 10, 20)]
+    frame = pd.DataFrame({"x": x, "y": rng.normal(size=24)})
+    dataset = build_dataset(Table(frame), Settings(test_share=0, folds="loo"))
+    curves = fits.curves(fits.fit(dataset, LWR(scale=True)), [0.01])
+    figure = curve_scene(curves, "fit").at(0)
+    assert np.abs(curves.fits).max() > 1000 and np.abs(figure.layout.yaxis.range).max() < 5
+    assert np.isfinite(figure.data[-1].y).any() and figure.data[-1].name == "Off the chart"
+    errors = tune(dataset, LWR(scale=True))
+    errors.validation[0] = 1e9
+    figure = error_scene(errors, "tau", "squared", {"Mean baseline": 1.5}).at(0)
+    assert figure.layout.yaxis.range[1] == 3
+    assert chart_numbers(figure).query("series == 'Off the chart'")["x"].tolist() == [0.01]
+
+
+def test_the_range_of_k_grows_to_hold_the_best_on_many_rows(rng):
+    errors = tune(dataset_of(rng, rows=40_000).select(["b"]), KNN(1))
+    assert 40 < errors.best < errors.values[-1] and len(errors.values) < 250
+    assert errors.sampled
+
+
+def test_an_upload_opens_on_a_variable_that_matters(rng):
+    assert most_correlated(dataset_of(rng)) == "b"
+
+
+@pytest.mark.parametrize("settings", [{"folds": 3}, {"folds": 4, "split": "time"}])
+def test_the_picture_of_the_folds_has_their_sizes(settings, rng):
+    dataset = dataset_of(rng, **settings)
+    sizes = (
+        pd.DataFrame(map(vars, map_folds(dataset).blocks)).groupby(["round", "part"])["size"].sum()
+    )
+    for number, (fitted, held) in enumerate(dataset.cv(), 1):
+        assert dict(sizes[number]) == {"Train": len(fitted), "Validation": len(held), "Test": 16}

@@ -1,0 +1,94 @@
+"""The lessons' published values, as a visitor reads them."""
+
+import base64
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from tests.pages.visit import figures_of, open_link, rerun, text_of
+
+RIGHT = json.loads((Path(__file__).parents[1] / "cases" / "lessons.json").read_text())
+
+
+def series(figure, name, axis="y"):
+    values = next(trace for trace in figure["data"] if trace["name"] == name)[axis]
+    if isinstance(values, dict):
+        return np.frombuffer(base64.b64decode(values["bdata"]), values["dtype"])
+    return np.array(values)
+
+
+def test_the_data_page_gives_the_split_the_baseline_and_the_grid(needs):
+    app = open_link(needs("/data?data=stock"))
+    text = text_of(app)
+    for shown in "Training rows: 380", "Test rows: 190", "44.1434101238", "43.7992669018":
+        assert shown in text
+    assert len(figures_of(app)) == 9
+
+
+@pytest.mark.parametrize("name", ["weighted", "linear"])
+def test_the_published_local_line_can_be_read(name, needs):
+    right = RIGHT[f"{name}_line"]
+    app = open_link(needs(f"/lwr?data={name}&tau={right['tau']}&query={right['query']}"))
+    shown = re.search(r"Local line: slope (\S+), intercept (\S+)\.\]", text_of(app)).groups()
+    assert_allclose([float(each) for each in shown], [right["slope"], right["intercept"]], 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("variable", "case"), [("1", "stock_first_variable"), ("all", "stock_all_variables")]
+)
+def test_the_error_curves_on_stock(variable, case, needs):
+    app = open_link(needs(f"/knn?data=stock&variable={variable}"))
+    right, errors = RIGHT[case], figures_of(app)[1]
+    for name, key in ("Train", "train"), ("Validation", "leave_one_out"), ("Test", "test"):
+        assert_allclose(series(errors, name)[: len(right["k"])], right[key], 1e-9, 1e-12)
+    assert app.slider(key="k").value == 1 + np.argmin(right["leave_one_out"])
+
+
+def test_k_equal_to_n_is_the_baseline(needs):
+    errors = figures_of(open_link(needs("/knn?data=stock&k=380")))[1]
+    last = [series(errors, name)[-1] for name in ("Train", "Test")]
+    assert_allclose(last, list(RIGHT["stock_baseline"].values()), 1e-9)
+
+
+def test_stems_choose_by_validation_and_offer_the_mistake(needs):
+    app = open_link(needs("/variables?data=stock"))
+    errors, chosen = figures_of(app)
+    assert_allclose(series(errors, "Test"), RIGHT["stock_per_variable"]["test"], 1e-9)
+    assert list(series(chosen, "Chosen k")) == RIGHT["stock_per_variable"]["best_k_by_leave_one_out"]
+    errors, _ = figures_of(rerun(app.segmented_control(key="choose").set_value("train")))
+    assert_allclose(series(errors, "Test")[0], RIGHT["stock_first_variable"]["test"][0], 1e-9)
+
+
+def test_the_weight_and_the_gallery_on_weighted(needs):
+    app = open_link(needs("/lwr?data=weighted&tau=0.5"))
+    assert "**0.135**" in text_of(app)
+    app.session_state["gallery"] = True
+    names = [figure["data"][1]["name"] for figure in figures_of(rerun(app))[2:]]
+    right = RIGHT["weighted_leave_one_out"]
+    assert names == [f"τ = {t:g}, error {e:.3g}" for t, e in zip(*right.values(), strict=True)]
+
+
+def test_distance_weights_win_on_all_of_concrete_and_lose_on_its_first_variable():
+    app = open_link("/knn")
+    app.session_state["compared"] = True
+    assert rerun(app).dataframe[-1].value["Winner"].to_dict() == {
+        "CONCRETE, first variable": "uniform",
+        "CONCRETE, all variables": "distance",
+    }
+
+
+def test_the_scikit_learn_call_follows_the_settings():
+    code = open_link("/knn?k=7&weights=distance&scale=1").code[0].value
+    names = dict.fromkeys(("X_train", "X_test"), np.eye(9)) | {"y_train": np.arange(9.0)}
+    exec(code, names)
+    assert (names["model"][-1].n_neighbors, names["model"][-1].weights) == (7, "distance")
+
+
+def test_shuffled_folds_flatter_a_random_walk():
+    found = re.findall(r"scores \*\*([\d.]+)\*\*", text_of(open_link("/validation?data=walk")))
+    shuffled, forward = map(float, found[-2:])
+    assert forward > 10 * shuffled
