@@ -1,5 +1,6 @@
 """k-NN against pykdtree, faiss and scikit-learn. Every time includes fitting."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
@@ -34,11 +35,14 @@ def examples(n: int, d: int, kind: str = "plain") -> tuple[Floats, Floats]:
 
 
 def tree_means(X: Floats, y: Floats, queries: Floats, k: int, weights: str = "uniform") -> Floats:
-    distances, rows = KDTree(X).query(queries, k, sqr_dists=weights == "uniform")
+    order, means = np.argsort(queries[:, 0]), np.empty(len(queries))  # a tree likes them in order
+    distances, rows = KDTree(X).query(queries[order], k, sqr_dists=weights == "uniform")
     if weights == "uniform":
-        return np.einsum("ij->i", y.take(rows)) / k
-    inverse = 1 / np.maximum(distances, 1e-300)
-    return np.einsum("ij,ij->i", y.take(rows), inverse) / inverse.sum(axis=1)
+        means[order] = np.einsum("ij->i", y.take(rows)) / k
+    else:
+        inverse = 1 / np.maximum(distances, 1e-300)
+        means[order] = np.einsum("ij,ij->i", y.take(rows), inverse) / inverse.sum(axis=1)
+    return means
 
 
 def tree_curve(
@@ -54,13 +58,12 @@ def tree_curve(
     """The validation curve by one search a fold; `train` adds the training curve that we draw."""
 
     def search(rows: Any, queries: Any, k: int) -> tuple[Floats, Floats, Floats]:
-        points, asked, actual = X[rows], X[queries], y[queries]
+        points, asked = X[rows], X[queries]
         if scale:
             deviations = points.std(axis=0)
             points, asked = points / deviations, asked / deviations
-        order = np.argsort(asked[:, 0])  # a tree is much quicker on queries in order
-        distances, found = KDTree(points).query(asked[order], k, sqr_dists=weights == "uniform")
-        return distances, y[rows].take(found), actual[order]
+        distances, found = KDTree(points).query(asked, k, sqr_dists=weights == "uniform")
+        return distances, y[rows].take(found), y[queries]
 
     def squared_errors(distances: Floats, targets: Floats, actual: Floats) -> Floats:
         if weights == "uniform":
@@ -70,7 +73,7 @@ def tree_curve(
         residuals -= actual[:, None]
         return np.einsum("ij,ij->j", residuals, residuals)
 
-    everything = slice(None)
+    everything = np.argsort(X[:, 0])  # a tree likes its rows and queries in order
     if folds is None:
         distances, targets, actual = search(everything, everything, k_max + 1)
         if train and weights == "uniform":  # with distance weights, it is zero
@@ -78,7 +81,8 @@ def tree_curve(
         return squared_errors(distances[:, 1:], targets[:, 1:], actual) / len(y)
     if train and weights == "uniform":
         squared_errors(*search(everything, everything, k_max))
-    return sum(squared_errors(*search(*fold, k_max)) for fold in folds) / len(y)
+    searches = (search(rows, held[np.argsort(X[held, 0])], k_max) for rows, held in folds)
+    return np.sum([squared_errors(*found) for found in searches], axis=0) / len(y)
 
 
 def nearly_all_agree(ours: Floats, theirs: Floats) -> bool:
@@ -214,4 +218,4 @@ def jobs() -> Iterator[Job]:
 
 
 if __name__ == "__main__":
-    run(jobs())
+    run(jobs(), " ".join(sys.argv[1:]))

@@ -66,7 +66,7 @@ class LeastSquares(Regressor):
         rounding = EPS * np.sqrt(n_rows) * (np.abs(directions) @ sizes)
         real = spreads > np.maximum(rounding, 1e-12 * spreads[0])
         self._whitening = directions[real].T / spreads[real]
-        self._scales = scales
+        self._scales, self._spreads = scales, spreads[real]
         self._slopes = left[:, real].T @ triangle[:, -1]
         self.coef_ = self._whitening @ self._slopes / scales
         self.intercept_ = float(self._mean - (X[0] + self._shift) @ self.coef_)
@@ -82,6 +82,11 @@ class LeastSquares(Regressor):
         X, y = self.X_, self.y_
         rows = _rows_to_leave_out(rows, len(y))
         whitened = self._whitened(X[rows])
+        if len(self._spreads) == len(y) - 1:
+            # The plane passes through every row. This is ridge regression's shortcut as the
+            # penalty goes to 0; unlike a refit, it keeps the columns' scales.
+            pulls = whitened / self._spreads**2
+            return y[rows] - pulls @ self._slopes / np.einsum("ij,ij->i", pulls, whitened)
         slack = 1 - 1 / len(y) - np.einsum("ij,ij->i", whitened, whitened)  # 1 − leverage
         residuals = y[rows] - self._mean - whitened @ self._slopes
         # A row that alone decides a slope has leverage 1, and the shortcut divides 0 by 0.

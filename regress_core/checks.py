@@ -17,20 +17,22 @@ class InputError(ValueError):
     """A setting or column that cannot be used; the message gives a way out."""
 
 
-def as_numbers(values: ArrayLike, name: str, *, allow_missing: bool = False) -> Floats:
+def as_numbers(
+    values: ArrayLike, name: str, *, allow_missing: bool = False, limit: float = LARGEST
+) -> Floats:
     if hasattr(values, "toarray"):
         raise InputError(f"{name} is sparse, which is not supported. Pass {name}.toarray().")
     try:
         numbers = _as_floats(values)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must hold numbers only: {error}.") from error
-    if allow_missing or -LARGEST <= numbers.min(initial=0) <= numbers.max(initial=0) <= LARGEST:
+    if allow_missing or -limit <= numbers.min(initial=0) <= numbers.max(initial=0) <= limit:
         return numbers
     cells = np.atleast_1d(numbers)
-    first = tuple(np.argwhere(~(np.abs(cells) <= LARGEST))[0])
+    first = tuple(np.argwhere(~(np.abs(cells) <= limit))[0])
     if np.isfinite(cells[first]):
         raise InputError(
-            f"{name} holds {cells[first]:g} in row {first[0]}, beyond the limit of ±{LARGEST:g}. "
+            f"{name} holds {cells[first]:g} in row {first[0]}, beyond the limit of ±{limit:g}. "
             "Use a larger unit, or leave the row out."
         )
     raise InputError(
@@ -62,7 +64,7 @@ def as_target(y: ArrayLike, n_rows: int) -> Floats:
     """Return one number for each of `n_rows` rows; a single column is flattened."""
     if y is None:
         raise InputError("The model requires y to be passed, but the target y is None.")
-    target = as_numbers(y, "y")
+    target = as_numbers(y, "y", limit=100 * LARGEST / max(n_rows, 100))  # their sum must fit too
     if target.shape not in ((n_rows,), (n_rows, 1)):
         raise InputError(
             f"y has shape {target.shape}, but X has {n_rows} rows. Give one target for each row."

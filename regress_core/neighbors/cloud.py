@@ -102,7 +102,8 @@ class Cloud:
             width, retry = 2 * width + 16, True
 
     def _finder(self, width: int, n_queries: int, retry: bool) -> Screen | Tree:
-        if tree_pays(*self._points.X.shape, width, n_queries) and self._tree:
+        n_points, d = self._points.X.shape
+        if tree_pays(n_points, d, width, n_queries) and self._tree:
             return self._tree
         return self._fine_screen if retry else self._screen
 

@@ -11,7 +11,7 @@ from regress_core.neighbors.distinct import Distinct, Span
 from regress_core.neighbors.sorting import is_sorted, sort_with_order, starts_of_runs
 
 WALK_BLOCK = 4096  # queries at a time, so that each step stays in the cache
-BISECT_BLOCK = 1024
+BISECT_BLOCK = 1536
 BLOCK_CELLS = 2**19
 FEW_QUERIES = 100  # for fewer, a walk's many small steps cost more than their arithmetic
 

@@ -63,7 +63,7 @@ def _bands(
     points: Points, query: Floats, at_ks: Floats, position_bits: int, by_distance: bool
 ) -> tuple[Floats, Floats]:
     """The ranges of rough squares that must be measured: around 0, each k-th, and the clipped."""
-    own_square, d = np.sum(points.framed(query) ** 2), query.shape[1]
+    own_square, d = np.sum(points.framed(query) ** 2, axis=1), query.shape[1]
     centres = np.append(0, np.maximum(at_ks, 0))
     radii = np.sqrt(centres)
     ties = points.metric.tolerance(points.metric.sizes(query)[0], radii * points.unit)
@@ -72,7 +72,7 @@ def _bands(
     margins = 3 * errors + 4 * ties * (radii + ties)
     if by_distance:
         margins[0] += 1e10 * errors[0]  # beyond this, a rough weight is good to 1e-10
-    clipped = (FRAME_EDGE / 10) ** 2 if own_square < FRAME_EDGE else -np.inf
+    clipped = (FRAME_EDGE / 10) ** 2 if own_square[0] < FRAME_EDGE else -np.inf
     low = np.append(centres - margins, clipped)
     low[0] = -np.inf
     return low, np.append(centres + margins, np.inf)

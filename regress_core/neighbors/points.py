@@ -16,7 +16,8 @@ class Points:
     def __init__(self, X: Floats, y: Floats, scales: Floats) -> None:
         self.metric = Metric(X, scales)
         self.X, self.of_row = _merge_copies(X)
-        self.counts, self.totals = np.bincount(self.of_row), np.bincount(self.of_row, y)
+        self.counts = np.bincount(self.of_row)
+        self.totals = np.asarray(np.bincount(self.of_row, y), float)
         some = self.X[:: len(self.X) // 64 + 1]
         self._centre = np.sort(some, axis=0)[len(some) // 2]
         self.unit = np.sort(self.metric.distances(some, self._centre))[len(some) // 2] or 1.0

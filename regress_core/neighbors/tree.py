@@ -7,8 +7,12 @@ from regress_core.neighbors.points import Points
 
 
 def tree_pays(n_points: int, d: int, width: int, n_queries: int) -> bool:
-    """Whether a tree beats the matrix product, by timings on Gaussian data."""
-    return d < 12 and n_points > 150 * 2**d * width**0.5 and n_queries > 500
+    """Whether a tree beats the matrix product; the constants are timings on Gaussian data.
+
+    In units of the product's cost for one query and one point, a search costs about
+    400 · 2ᵈ · √width, and building the tree 700 a point.
+    """
+    return d < 20 and n_queries * (n_points - 400 * 2**d * width**0.5) > 700 * n_points
 
 
 class Tree:

@@ -36,13 +36,23 @@ def test_with_every_x_equal_the_line_is_the_mean():
     assert LeastSquares().fit([0.1] * 3, [1, 2, 6]).predict([9]) == 3
 
 
-@pytest.mark.parametrize("shape", [(2, 1), (12, 3), (6, 40)])
+@pytest.mark.parametrize("shape", [(2, 1), (12, 3)])
 def test_leave_one_out_of_a_row_that_alone_decides_a_slope(rng, shape):
     X, y = rng.normal(size=shape), rng.normal(size=shape[0])
     X[1:, 0] = 0
     refits = [
         LeastSquares().fit(np.delete(X, i, 0), np.delete(y, i)).predict(X[[i]])[0]
         for i in range(len(y))
+    ]
+    assert_allclose(LeastSquares().fit(X, y).predict_loo(), refits)
+
+
+def test_leave_one_out_with_more_columns_than_rows(rng):
+    X, y = rng.normal(size=(8, 2000)), rng.normal(size=8)
+    Z = X / X.std(axis=0)
+    refits = [
+        LinearRegression().fit(np.delete(Z, i, 0), np.delete(y, i)).predict(Z[[i]])[0]
+        for i in range(8)
     ]
     assert_allclose(LeastSquares().fit(X, y).predict_loo(), refits)
 

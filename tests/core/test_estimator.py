@@ -68,6 +68,7 @@ def test_data_frame_columns_are_matched_by_name(model, examples):
         ([1, np.inf, 3], [1, 2, 3], "missing value in X.* row 1"),
         (np.ma.masked_equal([1, 2, 3], 3), [1, 2, 3], "missing value in X.* row 2"),
         ([1, 2, 3], pd.Series([1, None, 3], dtype="Int64"), "missing value in y.* row 1"),
+        (np.arange(1e4), np.full(10_000, 1e305), r"y holds 1e\+305.* limit of ±1e\+303"),
         ([1, 2, 1e308], [1, 2, 3], r"1e\+308 in row 2, beyond the limit"),
     ],
 )
