@@ -1,3 +1,5 @@
+from regress_lab.ui.lessons import choose_step, show_step
 from regress_lab.ui.router import open_page
 
-open_page()
+visit = open_page()
+show_step(visit, choose_step(visit))

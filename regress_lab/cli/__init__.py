@@ -5,7 +5,9 @@ from typing import Any
 import click
 
 from regress_core import InputError
+from regress_lab.cli.answers import answers
 from regress_lab.cli.app import app
+from regress_lab.cli.fit import fit
 from regress_lab.cli.samples import samples
 from regress_lab.cli.table import table
 
@@ -24,6 +26,8 @@ def main() -> None:
     """Explore k-nearest-neighbour and locally weighted regression."""
 
 
+main.add_command(answers)
 main.add_command(app)
+main.add_command(fit)
 main.add_command(samples)
 main.add_command(table)

@@ -1,12 +1,11 @@
 """`regress-lab table`: show how a file is read."""
 
-import re
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import click
 
+from regress_lab.cli.terminal import echo
 from regress_lab.settings import Reading
 
 _READING_OPTIONS = (
@@ -53,7 +52,4 @@ def table(files: tuple[str, ...], test_file: str | None, rows: int, **overrides:
         lines.append(f"{name:{widest}}  {role:8}  {reason}")
     if rows:
         lines += ["", frame.head(rows).to_string(index=False, float_format="{:.15g}".format)]
-    # A cell must not steer the terminal, nor fail in one that lacks its characters.
-    text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", "\n".join(lines))
-    encoding = sys.stdout.encoding or "utf-8"
-    click.echo(text.encode(encoding, "replace").decode(encoding))
+    echo("\n".join(lines))

@@ -1,0 +1,1 @@
+"""The lessons: their text, and the answers that the data gives to their exercises."""

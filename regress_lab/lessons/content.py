@@ -1,0 +1,214 @@
+"""A lesson's file, read and checked. docs/teaching.md describes the format."""
+
+import os
+import re
+import tomllib
+import zlib
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from regress_core import InputError
+from regress_lab.lessons.checking import Answer, Pick
+from regress_lab.lessons.quantities import ANSWERS, WORDS, Case, Loss, Subject, Unavailable, Weights
+from regress_lab.tables.samples import catalogue
+from regress_lab.tables.wording import quoted
+
+View = Literal[
+    "scatter", "baseline", "knn", "parametric", "scikit-learn", "folds", "variables", "weights",
+    "costs", "time-order", "bias-variance", "dimensions", "lwr", "gallery",
+]  # fmt: skip
+Escape = Callable[[object], str]
+_PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w+[^{}]*)\}\}")
+
+
+@lru_cache(maxsize=1024)
+def _parse(quantity: str) -> tuple[str, Case]:
+    """Split a text such as "test_error k=9 variable=all"."""
+    name, *pairs = re.sub(r"\s*([=,])\s*", r"\1", quantity).split() or [""]
+    if name not in WORDS | ANSWERS:
+        known = ", ".join(WORDS | ANSWERS)
+        raise ValueError(f"there is no quantity {quoted(name)}. Choose from {known}")
+    options: dict[str, Any] = dict(pair.partition("=")[::2] for pair in pairs)
+    if "among" in options:
+        options["among"] = options["among"].split(",")
+    try:
+        return name, Case(**options)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"in {quoted(quantity)}, {first['loc'][0]}: {first['msg']}") from error
+
+
+def fill(text: str, subject: Subject, escape: Escape = str) -> str:
+    """Put values in the placeholders. Raises Unavailable."""
+
+    def value(match: re.Match[str]) -> str:
+        name, case = _parse(match[1])
+        return escape((WORDS.get(name) or ANSWERS[name])(subject, case))
+
+    return _PLACEHOLDER.sub(value, text)
+
+
+def fill_paragraphs(text: str, subject: Subject, escape: Escape = str) -> str:
+    """Leave out each paragraph that quotes a value which this data cannot give."""
+    kept = []
+    for paragraph in text.split("\n\n"):
+        try:
+            kept.append(fill(paragraph, subject, escape))
+        except Unavailable:
+            continue
+    return "\n\n".join(kept).strip()
+
+
+def _checked_text(text: str) -> str:
+    for quantity in _PLACEHOLDER.findall(text):
+        _parse(quantity)
+    return text.strip()
+
+
+def _checked_answer(quantity: str) -> str:
+    if _parse(quantity)[0] in WORDS:
+        raise ValueError(f"{quoted(quantity)} can be quoted, but not asked for")
+    return quantity
+
+
+def _checked_dataset(name: str) -> str:
+    if name not in (known := catalogue()):
+        raise ValueError(f"there is no dataset {quoted(name)}. Choose from {', '.join(known)}")
+    return name
+
+
+Text = Annotated[str, AfterValidator(_checked_text)]
+DatasetName = Annotated[str, AfterValidator(_checked_dataset)]
+
+
+class _Part(BaseModel):
+    # A mistyped name must not silently fall back to a default.
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Exercise(_Part):
+    question: Text
+    answer: Annotated[str, AfterValidator(_checked_answer)] | None = None
+    right: str | None = None
+    wrong: tuple[str, ...] = ()
+    hint: Text
+    explanation: Text
+
+    @model_validator(mode="after")
+    def _has_one_answer(self) -> Self:
+        if bool(self.answer) == bool(self.right) or bool(self.right) != bool(self.wrong):
+            raise ValueError("give either `answer`, or both `right` and `wrong`")
+        return self
+
+    def solve(self, subject: Subject) -> Answer:
+        """Raises Unavailable."""
+        if self.answer:
+            name, case = _parse(self.answer)
+            return ANSWERS[name](subject, case)
+        # The order hides the right option, and is the same for the whole class.
+        options = sorted({str(self.right), *self.wrong}, key=lambda text: zlib.crc32(text.encode()))
+        return Pick(str(self.right), tuple(options))
+
+
+class Start(_Part):
+    """Where a step's controls start, under the names that links use."""
+
+    variable: Literal["first", "two", "all"] = "first"
+    method: Literal["knn", "lwr"] | None = None
+    k: PositiveInt | None = None
+    tau: PositiveFloat | None = None
+    query: float | None = None
+    every: bool | None = None
+    weights: Weights | None = None
+    loss: Loss | None = None
+    folds: Annotated[int, Field(ge=2, le=100)] | Literal["loo"] | None = None
+    choose: Literal["validation", "train"] | None = None
+
+
+class Step(_Part):
+    id: Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
+    title: str
+    views: tuple[View, ...] = ()
+    start: Start = Start()
+    data: DatasetName | None = None
+    data_if_one_variable: DatasetName | None = None
+    idea: Text
+    guess: Text = ""
+    shows: Text = ""
+    exercises: tuple[Exercise, ...] = Field((), alias="exercise")
+
+    def other_data(self, variables: int) -> str | None:
+        """The dataset that takes the place of the student's own, which has so many variables."""
+        return self.data or (self.data_if_one_variable if variables == 1 else None)
+
+
+class Lesson(_Part):
+    title: str
+    data: DatasetName
+    credit: str = ""
+    steps: tuple[Step, ...] = Field(alias="step", min_length=1)
+
+    @model_validator(mode="after")
+    def _ids_differ(self) -> Self:
+        ids = [step.id for step in self.steps]
+        for number, name in enumerate(ids, 1):
+            if (first := ids.index(name) + 1) != number:
+                raise ValueError(f"steps {first} and {number} have the same id, {quoted(name)}")
+        return self
+
+
+def lesson_files() -> dict[int, Path]:
+    """Each lesson's file, by number. One in the course's folder replaces the built-in one."""
+    folders = filter(None, [Path(__file__).parent, os.environ.get("REGRESS_LAB_COURSE")])
+    found = {
+        int(match[1]): path
+        for folder in folders
+        for path in Path(folder).glob("*.toml")
+        if (match := re.fullmatch(r"lesson(\d+)", path.stem, re.IGNORECASE))
+    }
+    return dict(sorted(found.items()))
+
+
+def read_lesson(path: Path) -> Lesson:
+    return _read(path.name, path.read_bytes())
+
+
+@lru_cache(maxsize=16)
+def _read(name: str, data: bytes) -> Lesson:
+    try:
+        tree = tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{name} is not valid TOML: {error}. Correct that line.") from error
+    try:
+        return Lesson.model_validate(tree)
+    except ValidationError as error:
+        # A mistyped name is also a missing one; the first is the more useful to hear of.
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        fault = first["msg"].removeprefix("Value error, ")
+        raise InputError(f"{_place(name, tree, first['loc'])}: {fault}.") from error
+
+
+def _place(name: str, tree: Any, location: tuple[int | str, ...]) -> str:
+    """
+    >>> _place("a.toml", {"step": [{"id": "ties"}]}, ("step", 0, "exercise", 1, "hint"))
+    'a.toml, step 1 (ties), exercise 2, hint'
+    """
+    words = [f" {part + 1}" if isinstance(part, int) else f", {part}" for part in location]
+    if len(location) > 1 and isinstance(step := tree["step"][location[1]], dict) and "id" in step:
+        words[1] += f" ({step['id']})"
+    return name + "".join(words)

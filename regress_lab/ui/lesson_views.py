@@ -1,0 +1,67 @@
+"""The pages' views, under the names that a lesson's file gives them."""
+
+from functools import partial
+from typing import assert_never
+
+import numpy as np
+
+from regress_lab.charts.overview import fit_panel
+from regress_lab.lessons.content import View
+from regress_lab.studies.knobs import is_curve
+from regress_lab.ui import address
+from regress_lab.ui.live import show_chart
+from regress_lab.ui.model_choices import METHODS, Setup, usual_model
+from regress_lab.ui.queries import curves_of
+from regress_lab.ui.sidebar import Visit
+from regress_lab.ui.study import Study
+from regress_lab.ui.views.bias_variance import bias_and_variance
+from regress_lab.ui.views.dimensions import many_dimensions
+from regress_lab.ui.views.explorer import explorer
+from regress_lab.ui.views.knn_notes import against_the_line, in_scikit_learn, weights_compared
+from regress_lab.ui.views.lwr_notes import gallery
+from regress_lab.ui.views.overview import facts, scatter_grid
+from regress_lab.ui.views.stems import stem_plots
+from regress_lab.ui.views.validation import costs, folds_view, time_order
+
+
+def show_view(view: View, visit: Visit, variable: str) -> None:
+    """`variable` serves the views that have no control to choose one."""
+    study = visit.study
+    match view:
+        case "scatter":
+            scatter_grid(study)
+        case "baseline":
+            facts(study)
+            _mean_through_the_rows(study.select([variable]))
+        case "knn" | "lwr":
+            explorer(study, view)
+        case "parametric":
+            against_the_line(explorer(study, "knn"))
+        case "scikit-learn":
+            explorer(study, "knn", partial(in_scikit_learn, expanded=True))
+        case "folds":
+            folds_view(visit)
+        case "variables":
+            stem_plots(study)
+        case "weights":
+            weights_compared(study)
+        case "costs":
+            costs()
+        case "time-order":
+            time_order()
+        case "bias-variance":
+            bias_and_variance(study, address.one_of("method", list(METHODS), "knn").value)
+        case "dimensions":
+            many_dimensions()
+        case "gallery":
+            gallery(Setup("lwr", study.select([variable]), usual_model("lwr", study), "squared"))
+        case _:
+            assert_never(view)
+
+
+def _mean_through_the_rows(study: Study) -> None:
+    if is_curve(study.dataset):
+        every_row = np.array([len(study.dataset.train)])  # k-NN is then the mean
+        curves = curves_of(Setup("knn", study, usual_model("knn", study), "squared"), every_row)
+        panel = fit_panel(curves, {"Baseline": curves.fits[0]}, height=280)
+        show_chart("baseline", panel, "The baseline, through the training rows")

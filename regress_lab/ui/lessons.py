@@ -1,0 +1,183 @@
+"""A lesson, one step at a time: the idea, a guess, a live view, what it shows, and exercises."""
+
+import contextlib
+from dataclasses import dataclass, replace
+from functools import partial
+
+import streamlit as st
+
+from regress_core import InputError
+from regress_lab.lessons.content import (
+    Lesson,
+    Start,
+    Step,
+    fill_paragraphs,
+    lesson_files,
+    read_lesson,
+)
+from regress_lab.lessons.quantities import Case, Subject, Unavailable
+from regress_lab.tables.samples import catalogue
+from regress_lab.ui import address
+from regress_lab.ui.exercises import exercises, sheet_for
+from regress_lab.ui.heading import heading
+from regress_lab.ui.lesson_views import show_view
+from regress_lab.ui.model_choices import usual_model, usual_variable
+from regress_lab.ui.sidebar import Visit, build_visit
+from regress_lab.ui.study import open_sample
+from regress_lab.ui.text import plain
+
+# What a student changes in one step must not follow them into the next.
+_VIEW_KEYS = (
+    *Start.model_fields,
+    *("second", "scale", "neighbors", "row", "grid", "sweep", "degree", "kernel", "ridge"),
+    *("bias_k", "bias_tau", "dimensions"),
+)
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    number: int
+    lesson: Lesson
+    index: int
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+
+def choose_step(visit: Visit) -> Bookmark:
+    if not st.query_params:  # not a link but a change of page, whose choices would hide the step's
+        address.update({}, forget=_VIEW_KEYS)
+    files = lesson_files()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        number = address.one_of("lesson", list(files), 1).show(
+            st.segmented_control,
+            "Lesson",
+            labels={number: f"Lesson {number}" for number in files},
+            resets=("step", *_VIEW_KEYS),
+            required=True,
+            label_visibility="collapsed",
+        )
+        lesson = read_lesson(files[number])
+        ids = [step.id for step in lesson.steps]
+        chosen = address.one_of("step", ids, ids[0], lambda id: [id, str(ids.index(id) + 1)])
+        bookmark = Bookmark(number, lesson, ids.index(chosen.value))
+        with st.container(horizontal=True, wrap=False, width=480, gap="xsmall"):
+            _turn(bookmark, -1, "Back", "top", icon=":material/chevron_left:")
+            chosen.show(
+                st.selectbox,
+                "Step",
+                labels={step.id: f"{n}. {step.title}" for n, step in enumerate(lesson.steps, 1)},
+                resets=_VIEW_KEYS,
+                label_visibility="collapsed",
+                filter_mode=None,
+            )
+            _turn(bookmark, +1, "Next", "top", icon=":material/chevron_right:")
+        if visit.study.source.sample != (own := catalogue()[lesson.data]):
+            st.button(
+                f"Use the lesson's data, {plain(own.title)}",
+                "own_data",
+                type="tertiary",
+                icon=":material/swap_horiz:",
+                on_click=lambda: address.update({"data": lesson.data}, forget=address.DATASET_KEYS),
+            )
+    return bookmark
+
+
+def _turn(at: Bookmark, by: int, label: str, where: str, **style: object) -> None:
+    steps, index = at.lesson.steps, at.index + by
+    st.button(
+        label,
+        f"turn_{where}_{'on' if by > 0 else 'back'}",
+        on_click=lambda: address.update(
+            {"lesson": str(at.number), "step": steps[index].id}, forget=_VIEW_KEYS
+        ),
+        disabled=not 0 <= index < len(steps),
+        **style,  # type: ignore[arg-type]
+    )
+
+
+def show_step(visit: Visit, at: Bookmark) -> None:
+    step, own, sheet = at.step, visit.study.source, sheet_for(visit.study)
+    _scroll_to_top(at)
+    visit, subject = _set_up(visit, step)
+    filled = partial(fill_paragraphs, subject=subject, escape=plain)
+    heading(step.title, visit.study)
+    idea, guess = st.columns([5, 3], gap="medium")
+    idea.markdown(filled(step.idea))
+    if text := filled(step.guess):
+        guess.info(f"**Guess first.** {text}")
+    if visit.study.source is not own:
+        guess.caption(f"This step uses {plain(subject.name)} in place of {plain(own.table.name)}.")
+    for view in step.views:
+        try:
+            show_view(view, visit, subject.first_two[0])
+        except InputError as error:
+            st.error(plain(error), icon=":material/error:")
+    shows, checks = st.columns([2, 3], gap="large")
+    if text := filled(step.shows):
+        shows.subheader("What it shows", anchor=False)
+        shows.markdown(text)
+    with checks:
+        if step.exercises:
+            st.subheader("Check yourself", anchor=False)
+        exercises(at.number, at.lesson, step, subject, sheet)
+    _way_on(at)
+
+
+def _set_up(visit: Visit, step: Step) -> tuple[Visit, Subject]:
+    """Open the step's data, and start the controls where the step wants them."""
+    start = step.start.model_dump(exclude_none=True, exclude={"variable", "query"})
+    suggested = {key: str(value) for key, value in start.items()}
+    address.suggest(suggested)
+    visit = _on_the_steps_data(build_visit(visit.study.source), step)  # again, for the folds
+    study = visit.study
+    scale = usual_model("knn", study).get_params()["scale"]
+    subject = Subject(study, study.source.table.name, usual_variable(study), scale)
+    first, *second = (study.source.spellings(name)[0] for name in subject.first_two)
+    suggested["variable"] = "all" if step.start.variable == "all" else first
+    if step.start.variable == "two" and second:
+        suggested["second"] = second[0]
+    if step.start.query is not None:
+        with contextlib.suppress(Unavailable):
+            suggested["query"] = repr(subject.probe(Case(k=1, query=step.start.query)).stop)
+    address.suggest(suggested)
+    return visit, subject
+
+
+def _on_the_steps_data(visit: Visit, step: Step) -> Visit:
+    name = step.other_data(len(visit.study.names))
+    if name is None or (sample := catalogue()[name]) == visit.study.source.sample:
+        return visit
+    folds = replace(sample.settings, folds=visit.choices.folds.value)
+    study = open_sample(sample).study(folds if step.start.folds else None)
+    return replace(visit, study=study.without_test_rows() if address.flag("hide").value else study)
+
+
+def _way_on(at: Bookmark) -> None:
+    steps = at.lesson.steps
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            f"{plain(at.lesson.title)}, step {at.index + 1} of {len(steps)}. {at.lesson.credit}"
+        )
+        if at.index + 1 < len(steps):
+            _turn(at, +1, f"Next: {steps[at.index + 1].title}", "bottom", type="primary")
+        elif at.number + 1 in lesson_files():
+            st.button(
+                f"On to lesson {at.number + 1}",
+                "next_lesson",
+                type="primary",
+                on_click=lambda: address.update(
+                    {"lesson": str(at.number + 1)}, forget=("step", *_VIEW_KEYS)
+                ),
+            )
+
+
+def _scroll_to_top(at: Bookmark) -> None:
+    """The script runs again only when its text changes, which is at each new step."""
+    with st.container(key="unseen_scroll"):
+        st.html(
+            f"<script>/* {at.number} {at.index} */"
+            "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>",
+            unsafe_allow_javascript=True,
+        )
