@@ -1,3 +1,22 @@
+import streamlit as st
+
+from regress_lab.ui.heading import heading
+from regress_lab.ui.predict.predictions import predictions_view
+from regress_lab.ui.predict.takeaway import downloads, settings_loader
+from regress_lab.ui.predict.verdict import columns_view, verdict_view
 from regress_lab.ui.router import open_page
 
-open_page()
+study = open_page().study
+heading("Which model should I trust?", study)
+analysis = verdict_view(study)
+
+st.header("Predict new rows", anchor=False)
+predictions = predictions_view(analysis)
+left, right = st.columns(2, gap="large")
+with left:
+    st.header("Which columns matter", anchor=False)
+    columns_view(analysis)
+with right:
+    st.header("Take it away", anchor=False)
+    downloads(study.source, analysis, predictions)
+    settings_loader(study.source)

@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from regress_lab.notation import exactly
+
 # A leading sign is harmless on a plain number, such as "-4.5" in a column of text.
-_FORMULA = r"^(?![+-]?[\d.,]*(?:[eE][+-]?\d+)?$)(?=\s*[=+\-@]|[\t\r])"
+_FORMULA = r"^(?![+-]?[\d.,]*(?:[eE][+-]?\d+)? ?%?\Z)(?=\s*[=+\-@]|[\t\r])"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
@@ -13,7 +15,8 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     ["'=a,b", "'=1+1,-1", '-2,2']
     """
     safe = frame.apply(_as_text).set_axis(_as_text(frame.columns.to_series()), axis=1)
-    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+    text = safe.to_csv(index=False, lineterminator="\r\n", float_format=exactly)
+    return text.encode("utf-8-sig")
 
 
 def _as_text(column: pd.Series) -> pd.Series:

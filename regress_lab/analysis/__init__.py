@@ -1,0 +1,1 @@
+"""From a dataset to a verdict, predictions and a report. No Streamlit here."""

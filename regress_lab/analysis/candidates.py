@@ -1,0 +1,106 @@
+"""The five models, each prepared and tuned on no rows but those that it is given."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regress_core import KNN, LWR, AutoLocal, LeastSquares, Mean, error_curve
+from regress_core.checks import Floats, Rows
+from regress_core.estimator import LocalRegressor, Regressor
+from regress_core.scaling import column_scales
+from regress_core.scoring import Transform, Validation
+from regress_lab.tables.dataset import Dataset
+
+# Simplest first, which is the order of preference among equals.
+TITLES = {
+    "mean": "The mean",
+    "line": "The straight line",
+    "knn": "Tuned k-NN",
+    "lwr": "Tuned LWR",
+    "auto": "AutoLocal",
+}
+BASELINES = ("mean", "line")
+MOST_SLOPES = 30  # beyond this many columns, a line for each query costs too much
+INNER_FOLDS = 5
+_KS = np.array([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70, 100, 140, 200])
+_TAUS = np.array([0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3])
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    model: Regressor
+    transform: Transform
+    edge: str | None = None  # "bottom" or "top", where the tuned knob is at an end of its range
+
+    def predict(self, X: Floats) -> Floats:
+        return self.model.predict(self.transform(X))
+
+    @property
+    def knob(self) -> float | None:
+        model = self.model
+        return getattr(model, model.knob) if isinstance(model, LocalRegressor) else None
+
+    def describe(self) -> str:
+        model = self.model
+        if isinstance(model, AutoLocal):
+            return model.describe()
+        if isinstance(model, KNN):
+            weighted = ", weighted by distance" if model.weights == "distance" else ""
+            return f"It averages the k = {model.k} nearest rows{weighted}."
+        if isinstance(model, LWR):
+            shape = "line" if model.degree else "mean"
+            return f"It fits a local {shape}, with τ = {model.tau:g} standard deviations."
+        if isinstance(model, Mean):
+            return "It gives every row the same prediction."
+        return "It fits one line through all the rows, by least squares."
+
+
+def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
+    X, y, prepare = dataset.X[rows], dataset.y[rows], dataset.prepare
+    transform: Transform = prepare(X) if prepare else np.asarray
+    X = transform(X)
+    if name not in ("knn", "lwr"):
+        auto = AutoLocal(seed=dataset.settings.seed)
+        model = {"mean": Mean(), "line": LeastSquares(), "auto": auto}[name]
+        return Fit(model.fit(X, y), transform)
+
+    variants, values, sample = _search(name, *X.shape)
+    cv = _inner_folds(dataset, rows)
+    if cv is None:
+        return Fit(variants[0].clone(**{variants[0].knob: values[0].item()}).fit(X, y), transform)
+    unit_free = y / column_scales(y[:, None])  # so that no squared error overflows
+    curves = [
+        error_curve(each, X, unit_free, values, cv=cv, seed=dataset.settings.seed, sample=sample)
+        for each in variants
+    ]
+    best = int(np.argmin([curve.validation[curve.best_index] for curve in curves]))
+    variant, curve = variants[best], curves[best]
+    edge = {0: "bottom", len(values) - 1: "top"}.get(curve.best_index)
+    return Fit(variant.clone(**{variant.knob: curve.best}).fit(X, y), transform, edge)
+
+
+def _search(name: str, rows: int, columns: int) -> tuple[list[LocalRegressor], np.ndarray, int]:
+    """The variants to try, the values of their knob, and how many rows to score them on."""
+    variants: list[LocalRegressor]
+    if name == "knn":
+        variants = [KNN(scale=True), KNN(weights="distance", scale=True)]
+        values, affordable = _KS[: max(1, np.count_nonzero(rows > _KS))], 2e8 / (rows * columns)
+    elif columns == 1:
+        variants, values, affordable = [LWR(scale=True)], np.r_[_TAUS, 5, 10], 2000
+    else:
+        degree = int(columns <= MOST_SLOPES)
+        # The ridge tames lines that rest on a few rows.
+        variants = [LWR(degree=degree, ridge=1e-3, scale=True)]
+        values = np.r_[_TAUS[_TAUS >= (0.03 if columns < 4 else 0.15)], 5, 10, 20]
+        affordable = 3e7 / (rows * columns ** (1 + degree))
+    return variants, values, int(np.clip(affordable, 150, 2000))
+
+
+def _inner_folds(dataset: Dataset, rows: Rows) -> Validation | None:
+    """Tuning holds rows out by the split's own rule. None where there is nothing to hold out."""
+    units = dataset.groups if dataset.times is None else dataset.times
+    if units is None:
+        return "loo" if len(rows) > 1 else None
+    if np.ptp(units[rows]) == 0:
+        return None
+    return replace(dataset, train=rows, settings=replace(dataset.settings, folds=INNER_FOLDS)).cv()

@@ -1,0 +1,121 @@
+"""Errors that flatter: beside the usual estimate, a stricter one, each with its question."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regress_core.scoring import Progress
+from regress_lab.analysis.errors import Error
+from regress_lab.analysis.scores import Score, cross_validate
+from regress_lab.analysis.structure import find_giveaways, find_groups, find_time_order
+from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.table import Table
+from regress_lab.tables.wording import named, quoted
+
+NOTABLE = 1.1  # a stricter error must be this many times the usual one to deserve a warning
+STRICT_FOLDS = 5
+DRIFTING = 0.8  # a likeness of neighbours that groups written one after another seldom reach
+
+
+@dataclass(frozen=True)
+class Estimate:
+    question: str
+    error: Error
+
+
+@dataclass(frozen=True)
+class Caution:
+    kind: str  # "time", "groups" or "giveaway"
+    finding: str
+    usual: Estimate
+    strict: Estimate
+    advice: str
+
+
+@dataclass(frozen=True, eq=False)
+class _Suspicion:
+    kind: str
+    finding: str
+    questions: tuple[str, str]
+    advice: str
+    stricter: Dataset
+
+
+def find_cautions(
+    table: Table, dataset: Dataset, usual: Score, progress: Progress
+) -> list[Caution]:
+    """Score the model again under each suspicion, and keep those that make a difference."""
+    cautions = []
+    for suspicion in _suspicions(table, dataset):
+        error = cross_validate(suspicion.stricter, usual.name, progress).error
+        if error.rmse > NOTABLE * usual.error.rmse:
+            baseline = cross_validate(suspicion.stricter, "mean", progress).error
+            useless = "By the stricter test, it does no better than the mean. "
+            cautions.append(
+                Caution(
+                    suspicion.kind,
+                    suspicion.finding,
+                    Estimate(suspicion.questions[0], usual.error),
+                    Estimate(suspicion.questions[1], error),
+                    useless * (error.rmse >= baseline.rmse) + suspicion.advice,
+                )
+            )
+    return cautions
+
+
+def _suspicions(table: Table, dataset: Dataset) -> Iterator[_Suspicion]:
+    settings = dataset.settings
+    groups = find_groups(table, dataset) if settings.split in ("random", "given") else None
+    order = find_time_order(table, dataset) if settings.split != "time" else None
+    in_batches = groups or settings.split == "group"
+    if order and (order.column or order.likeness > DRIFTING or not in_batches):
+        yield _Suspicion(
+            "time",
+            f"The rows seem to be in time order: {order.words}, each target resembles the last.",
+            (
+                "How well does it fill a gap among known rows?",
+                "How well does it forecast later rows?",
+            ),
+            "To forecast, split the rows in time order.",
+            replace(
+                dataset,
+                times=_for_all_rows(dataset, order.labels),
+                settings=replace(settings, split="time", folds=STRICT_FOLDS),
+            ),
+        )
+    if groups:
+        yield _Suspicion(
+            "groups",
+            f"The rows repeat in groups: many {groups.words}.",
+            (
+                "How well does it predict more of a known group?",
+                "How well does it predict a new group?",
+            ),
+            f"For new groups, split by {quoted(groups.column)}."
+            if groups.column
+            else "For new groups, quote the stricter error.",
+            replace(
+                dataset,
+                groups=_for_all_rows(dataset, groups.labels),
+                settings=replace(settings, split="group", folds=STRICT_FOLDS),
+            ),
+        )
+    if giveaways := find_giveaways(dataset):
+        names = named(giveaways)
+        yield _Suspicion(
+            "giveaway",
+            f"The target is nearly a copy of {names}.",
+            (
+                f"How well does it predict with {names}?",
+                f"How well does it predict without {names}?",
+            ),
+            "Leave out any column that is not known until the target is.",
+            dataset.select([each.name for each in dataset.variables if each.name not in giveaways]),
+        )
+
+
+def _for_all_rows(dataset: Dataset, labels: np.ndarray) -> np.ndarray:
+    spread = np.zeros(len(dataset.y), labels.dtype)
+    spread[dataset.train] = labels
+    return spread

@@ -1,0 +1,59 @@
+"""Root mean squared errors with their uncertainty, and whether two of them really differ."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from regress_core.checks import Floats, Rows
+from regress_lab.notation import figures
+
+
+@dataclass(frozen=True)
+class Error:
+    rmse: float
+    standard_error: float  # NaN where there is only one row, or one cluster
+
+    def __str__(self) -> str:
+        """
+        >>> str(Error(4.2312, 0.2468)), str(Error(4.2312, float("nan")))
+        ('4.23 ± 0.25', '4.23')
+        """
+        known = math.isfinite(self.standard_error)
+        return figures(self.rmse, 3) + (f" ± {figures(self.standard_error, 2)}" if known else "")
+
+
+def measure(residuals: Floats, clusters: Rows) -> Error:
+    """Rows that share a cluster, such as a group or a period, count as one observation."""
+    unit = float(np.abs(residuals).max())
+    if not 0 < unit < math.inf:
+        return Error(0.0, 0.0) if unit == 0 else Error(math.inf, math.nan)
+    mean, spread, _ = _clustered_mean((residuals / unit) ** 2, clusters)
+    return Error(unit * math.sqrt(mean), unit * spread / (2 * math.sqrt(mean)))
+
+
+def clearly_worse(residuals: Floats, rivals: Floats, clusters: Rows) -> bool:
+    """A paired t-test at 95%, on the same rows.
+
+    A few wild misses make squares too noisy to show anything, so absolute errors may also decide.
+    """
+    unit = float(np.abs(np.r_[residuals, rivals]).max())
+    if not 0 < unit < math.inf:
+        return bool(np.isfinite(rivals).all() and unit > 0)
+    for power in 2, 1:
+        excess = np.abs(residuals / unit) ** power - np.abs(rivals / unit) ** power
+        mean, spread, count = _clustered_mean(excess, clusters)
+        if count > 1 and mean > stdtrit(count - 1, 0.975) * spread:
+            return True
+    return False
+
+
+def _clustered_mean(values: Floats, clusters: Rows) -> tuple[float, float, int]:
+    """The mean, its cluster-robust standard error, and the number of clusters."""
+    mean = float(values.mean())
+    totals = np.bincount(pd.factorize(clusters)[0], values - mean)
+    count = len(totals)
+    variance = totals @ totals * count / (count - 1) if count > 1 else math.nan
+    return mean, math.sqrt(variance) / len(values), count

@@ -1,0 +1,126 @@
+"""The whole job, from one record of settings.
+
+The page, the command line, the report and the script all read an `Analysis`, so they agree.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regress_core.scoring import Progress
+from regress_lab.analysis.candidates import TITLES
+from regress_lab.analysis.cautions import Caution, find_cautions
+from regress_lab.analysis.new_rows import NewRows, read_new_rows
+from regress_lab.analysis.predictions import (
+    Predictions,
+    Predictor,
+    column_shares,
+    fit_predictor,
+    predict_rows,
+)
+from regress_lab.analysis.scores import Score, cross_validate, score_test_rows
+from regress_lab.analysis.verdict import Verdict, in_sentence, judge, with_unit
+from regress_lab.settings import Reading, Settings
+from regress_lab.studies.explanation import Explanation, explain
+from regress_lab.tables.dataset import Dataset, build_dataset
+from regress_lab.tables.table import Table
+from regress_lab.tables.wording import counted
+
+# Given a step's key, its description and its work, returns the work's result.
+Runner = Callable[[tuple[Hashable, ...], str, Callable[[Progress], Any]], Any]
+
+
+def _run_quietly(key: tuple[Hashable, ...], doing: str, work: Callable[[Progress], Any]) -> Any:
+    return work(lambda fraction: None)
+
+
+@dataclass(eq=False)
+class Analysis:
+    """Each part is computed when first read, through `run`, which may cache it or show progress."""
+
+    table: Table
+    dataset: Dataset
+    run: Runner = _run_quietly
+
+    def __post_init__(self) -> None:
+        self.scores: dict[str, Score] = {}  # those computed so far
+        # With the test rows gone, they can choose nothing.
+        self._blind = replace(self.dataset, test=self.dataset.test[:0])
+
+    def score(self, name: str) -> Score:
+        """One model, cross-validated on the training rows."""
+        if name not in self.scores:
+            work = partial(cross_validate, self._blind, name)
+            self.scores[name] = self.run(("score", name), f"Scoring {in_sentence(name)}", work)
+        return self.scores[name]
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self._blind, [self.score(name) for name in TITLES])
+
+    @property
+    def model(self) -> str:
+        """The model that predicts: the recommended one, unless the settings name another."""
+        named = self.dataset.settings.model
+        return self.verdict.recommended if named == "recommended" else named
+
+    @cached_property
+    def test(self) -> Score | None:
+        if len(self.dataset.test) == 0:
+            return None
+        work = partial(score_test_rows, self.dataset, self.model)
+        return self.run(("test", self.model), "Scoring the test rows", work)
+
+    @cached_property
+    def cautions(self) -> list[Caution]:
+        work = partial(find_cautions, self.table, self._blind, self.score(self.model))
+        return self.run(("cautions", self.model), "Looking for errors that flatter", work)
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        score, doing = self.score(self.model), f"Fitting all {counted(len(self.dataset.y), 'row')}"
+        return self.run(
+            ("predictor", self.model), doing, lambda _: fit_predictor(self._blind, score)
+        )
+
+    @cached_property
+    def importances(self) -> pd.Series:
+        """Each variable's share in AutoLocal's predictions."""
+        fit = self.predictor.fit if self.model == "auto" else None
+        key = ("importances", fit is None)
+        return self.run(key, "Weighing the columns", lambda _: column_shares(self._blind, fit))
+
+    def sentences(self) -> list[str]:
+        """What follows the headline: the reasons for it, and the chosen model's test error."""
+        sentences, chosen = list(self.verdict.reasons), in_sentence(self.model)
+        if self.model != self.verdict.recommended:
+            error = with_unit(self.dataset, self.score(self.model).error)
+            sentences.append(f"You chose {chosen}, which is typically off by {error}.")
+        if self.test:
+            rows, error = len(self.test.rows), with_unit(self.dataset, self.test.error)
+            sentences.append(
+                f"On {counted(rows, 'test row')}, which chose nothing, {chosen} is off by {error}."
+            )
+        return sentences
+
+    def read(self, data: bytes) -> NewRows:
+        """A file of rows to predict, with doubtful numbers and dates read as in the table."""
+        decimal = self.dataset.settings.reading.decimal
+        return read_new_rows(data, Reading(decimal=decimal, day_first=self.table.reading.day_first))
+
+    def predict(self, rows: NewRows | pd.DataFrame) -> Predictions:
+        given = rows if isinstance(rows, NewRows) else NewRows(rows, rows)
+        return predict_rows(self.dataset, self.predictor, given)
+
+    def explain(self, predictions: Predictions, position: int) -> Explanation:
+        """The rows of the table that weigh most in one prediction."""
+        everything = np.arange(len(self.dataset.y))
+        return explain(self.predictor.fit.model, everything, predictions.queries[position])
+
+
+def analyse(table: Table, settings: Settings, run: Runner = _run_quietly) -> Analysis:
+    return Analysis(table, build_dataset(table, settings), run)

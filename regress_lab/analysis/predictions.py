@@ -1,0 +1,81 @@
+"""The chosen model, refitted on every row, and what it says for new ones."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from regress_core import AutoLocal, FarFromData, Intervals
+from regress_core.checks import Floats, Rows
+from regress_lab.analysis.candidates import Fit, fit_candidate
+from regress_lab.analysis.new_rows import NewRows
+from regress_lab.analysis.scores import Score, affordable
+from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.prepare import Transform
+from regress_lab.tables.table import find_column
+from regress_lab.tables.tidy import distinct_names
+from regress_lab.tables.wording import listed
+
+LEVEL = 0.9
+ADDED = ("prediction", "low", "high", "far_from_data")
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    fit: Fit
+    intervals: Intervals
+    far: FarFromData
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    frame: pd.DataFrame  # the user's columns, then the four of ADDED
+    queries: Floats  # the rows as the model saw them
+    notes: tuple[str, ...]
+
+
+def on_every_row(dataset: Dataset) -> Dataset:
+    return replace(dataset, train=np.arange(len(dataset.y)), test=dataset.test[:0])
+
+
+def fit_predictor(dataset: Dataset, score: Score) -> Predictor:
+    """The intervals rest on the errors in `score`, so they follow the rule of the split."""
+    fit = fit_candidate(dataset, score.name, on_every_row(dataset).train)
+    held_out = fit.transform(dataset.X[score.rows])
+    intervals = Intervals(held_out, dataset.y[score.rows], score.raw)
+    return Predictor(fit, intervals, FarFromData().fit(fit.model.X_))
+
+
+def predict_rows(dataset: Dataset, predictor: Predictor, rows: NewRows) -> Predictions:
+    X, faults = on_every_row(dataset).encode(rows.values)
+    queries = predictor.fit.transform(X)
+    predicted = predictor.fit.model.predict(queries)
+    low, high = predictor.intervals.around(queries, predicted, LEVEL)
+    far = predictor.far.flag(queries)
+
+    used = [find_column(variable.name, rows.values.columns) for variable in dataset.variables]
+    blank = rows.values[used if all(used) else rows.values.columns].isna().all(axis=1).to_numpy()
+    faults = {note: at[~blank[at]] for note, at in faults.items()}
+    faults["Every variable is missing, so there is no prediction."] = np.flatnonzero(blank)
+    faults["The values are far from the data, so the interval may not hold."] = np.flatnonzero(far)
+    notes = [*rows.notes, *(f"{_rows(at)}: {note}" for note, at in faults.items() if len(at))]
+
+    added = [np.where(blank, np.nan, dataset.outcome.to_user(v)) for v in (predicted, low, high)]
+    names = distinct_names([*rows.written.columns, *ADDED], notes)[-len(ADDED) :]
+    results = pd.DataFrame(dict(zip(names, [*added, far], strict=True)), rows.written.index)
+    return Predictions(pd.concat([rows.written, results], axis=1), queries, tuple(notes))
+
+
+def column_shares(dataset: Dataset, fit: Fit | None) -> pd.Series:
+    """Each variable's share in AutoLocal's predictions, largest first. Uses `fit` if it is one."""
+    if fit is None or not isinstance(fit.model, AutoLocal):
+        fit = fit_candidate(dataset, "auto", affordable(dataset, on_every_row(dataset).train))
+    shares = fit.model.importances_
+    if isinstance(fit.transform, Transform):
+        shares = np.bincount(fit.transform.sources, shares)
+    names = [variable.name for variable in dataset.variables]
+    return pd.Series(shares, names).sort_values(ascending=False, kind="stable")
+
+
+def _rows(positions: Rows) -> str:
+    return f"Row{'s' * (len(positions) > 1)} {listed((positions + 1).tolist())}"

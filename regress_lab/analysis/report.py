@@ -1,0 +1,68 @@
+"""One HTML file that holds the whole analysis, and opens without a network."""
+
+import base64
+import json
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from regress_lab.analysis.job import Analysis
+from regress_lab.charts import verdict as charts
+from regress_lab.charts.numbers import chart_numbers
+from regress_lab.settings_file import write_settings
+from regress_lab.spreadsheet import to_csv
+from regress_lab.tables.roles import suggest_roles
+from regress_lab.tables.wording import counted
+
+_PAGES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+)
+
+
+def write_report(analysis: Analysis) -> str:
+    dataset, verdict = analysis.dataset, analysis.verdict
+    score = analysis.score(analysis.model)
+    figures = {
+        "comparison": charts.comparison(dataset, verdict.scores, verdict.recommended),
+        "predicted": charts.predicted_against_actual(dataset, score),
+        "residuals": charts.residuals(dataset, score),
+    }
+    if len(dataset.variables) > 1:
+        figures["columns"] = charts.importances(analysis.importances)
+    return _PAGES.get_template("report.html").render(
+        analysis=analysis,
+        table=analysis.table,
+        dataset=dataset,
+        settings=dataset.settings,
+        verdict=verdict,
+        score=score,
+        columns=_columns(analysis),
+        charts={name: _chart(figure) for name, figure in figures.items()},
+        settings_file=write_settings(dataset.settings),
+        plotly=get_plotlyjs(),
+        counted=counted,
+    )
+
+
+def _chart(figure: go.Figure) -> dict[str, Any]:
+    numbers = base64.b64encode(to_csv(chart_numbers(figure))).decode()
+    return {"figure": json.loads(figure.to_json()), "csv": numbers}
+
+
+def _columns(analysis: Analysis) -> list[tuple[str, str, str, int]]:
+    """Each column's name, role, the reason for it, and its number of gaps."""
+    dataset, frame = analysis.dataset, analysis.table.frame
+    roles = {each.name: each.kind + ", log scale" * each.log for each in dataset.variables}
+    roles[dataset.target] = "target" + ", log scale" * dataset.outcome.log
+    if dataset.settings.split == "group":
+        roles[str(dataset.settings.split_column)] = "groups the rows"
+    changed, gaps = dict(dataset.settings.roles), frame.isna().sum()
+    return [
+        (name, roles.get(name, "left out"), "chosen" if name in changed else why.reason, gaps[name])
+        for name, why in suggest_roles(analysis.table).items()
+    ]

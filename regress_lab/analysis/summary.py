@@ -1,0 +1,65 @@
+"""An analysis as plain data and as plain text."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from regress_lab.analysis.errors import Error
+from regress_lab.analysis.job import Analysis
+from regress_lab.tables.wording import counted, quoted
+
+
+def as_data(analysis: Analysis) -> dict[str, Any]:
+    """Ready for JSON, in which a number that is not finite becomes null."""
+    dataset, verdict = analysis.dataset, analysis.verdict
+    return {
+        "target": dataset.target,
+        "training_rows": len(dataset.train),
+        "test_rows": len(dataset.test),
+        "verdict": " ".join([verdict.headline, *analysis.sentences()]),
+        "recommended": verdict.recommended,
+        "model": analysis.model,
+        "validation": {
+            name: _numbers(score.error) | {"standing": verdict.standings[name]}
+            for name, score in verdict.scores.items()
+        },
+        "test": _numbers(analysis.test.error) if analysis.test else None,
+        "cautions": [
+            {"kind": each.kind, "finding": each.finding, "advice": each.advice}
+            | {
+                name: {"question": estimate.question} | _numbers(estimate.error)
+                for name, estimate in (("usual", each.usual), ("strict", each.strict))
+            }
+            for each in analysis.cautions
+        ],
+        "notes": _notes(analysis),
+        "settings": asdict(dataset.settings),
+    }
+
+
+def as_text(analysis: Analysis) -> str:
+    dataset, verdict = analysis.dataset, analysis.verdict
+    lines = [
+        f"{analysis.table.name}: predicting {quoted(dataset.target)} from "
+        f"{counted(len(dataset.variables), 'variable')}, with "
+        f"{counted(len(dataset.train), 'training row')}",
+        "",
+        verdict.headline,
+        *analysis.sentences(),
+        "",
+        f"{'Model':19}Validation RMSE ± standard error",
+    ]
+    for name, score in verdict.scores.items():
+        lines.append(f"{score.title:19}{score.error!s:20} {verdict.standings[name]}")
+    for caution in analysis.cautions:
+        estimates = (f"  {e.question} RMSE {e.error}" for e in (caution.usual, caution.strict))
+        lines += ["", f"Caution. {caution.finding}", *estimates, f"  {caution.advice}"]
+    return "\n".join([*lines, "", *_notes(analysis)]).rstrip()
+
+
+def _notes(analysis: Analysis) -> list[str]:
+    return [*analysis.table.notes, *analysis.dataset.notes, *analysis.verdict.notes]
+
+
+def _numbers(error: Error) -> dict[str, Any]:
+    return {name: value if math.isfinite(value) else None for name, value in asdict(error).items()}

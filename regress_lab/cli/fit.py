@@ -1,0 +1,108 @@
+"""`regress-lab fit`: the Predict page's job, for a file."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from regress_lab.cli.outputs import check_outputs, write_whole
+from regress_lab.cli.table import reading_options
+from regress_lab.cli.terminal import echo
+from regress_lab.settings import ModelChoice, Settings
+
+if TYPE_CHECKING:
+    from regress_core.scoring import Progress
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--target", metavar="COLUMN", help="What to predict; by default, the last numbers.")
+@click.option("--predict", metavar="FILE", help="New rows to predict.")
+@click.option("--output", type=_PATH, help="The CSV file for those predictions.")
+@click.option("--report", type=_PATH, help="Write an HTML report.")
+@click.option("--script", type=_PATH, help="Write a Python script that repeats the analysis.")
+@click.option("--settings", "settings_file", metavar="FILE", help="Stored settings; options win.")
+@click.option("--save-settings", type=_PATH, help="Write the settings that were used.")
+@click.option("--model", type=click.Choice(get_args(ModelChoice)), help="The model that predicts.")
+@click.option("--seed", type=click.IntRange(0), help="For the split, the folds and any samples.")
+@click.option("--test-file", metavar="FILE", help="A separate file of test rows.")
+@click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
+@reading_options
+def fit(
+    *,
+    files: tuple[str, ...],
+    predict: str | None,
+    output: Path | None,
+    report: Path | None,
+    script: Path | None,
+    settings_file: str | None,
+    save_settings: Path | None,
+    test_file: str | None,
+    as_json: bool,
+    **overrides: Any,
+) -> None:
+    """Compare five models on FILE, say which to use, and predict new rows with it."""
+    if bool(predict) != bool(output):
+        raise click.ClickException("--predict and --output go together. Give both, or neither.")
+    inputs = [*files, predict, settings_file, test_file]
+    check_outputs([output, report, script, save_settings], inputs)
+
+    from regress_lab.analysis.job import analyse
+    from regress_lab.analysis.report import write_report
+    from regress_lab.analysis.script import FromFiles, write_script
+    from regress_lab.analysis.summary import as_data, as_text
+    from regress_lab.settings_file import write_settings
+    from regress_lab.spreadsheet import to_csv
+    from regress_lab.tables.read import load, read_files
+
+    settings = _settings(settings_file, overrides)
+    test = load(test_file) if test_file else None
+    table = read_files([load(file) for file in files], settings.reading, test_file=test)
+    analysis = analyse(table, settings, _with_progress)
+    new_rows = analysis.read(load(predict)[1]) if predict else None
+    if new_rows:
+        analysis.dataset.encode(new_rows.values.head())  # name a missing column before the wait
+
+    summary = as_data(analysis) if as_json else None
+    lines, contents = [as_text(analysis)], {}
+    if new_rows and output:
+        predictions = analysis.predict(new_rows)
+        contents[output] = to_csv(predictions.frame)
+        lines += predictions.notes
+        if summary:
+            summary["prediction_notes"] = predictions.notes
+    if report:
+        contents[report] = write_report(analysis).encode()
+    if script:
+        origin = FromFiles(files, test_file)
+        contents[script] = write_script(analysis.dataset.settings, origin).encode()
+    if save_settings:
+        contents[save_settings] = write_settings(analysis.dataset.settings).encode()
+    write_whole(contents)
+    lines += [f"Wrote {path}" for path in contents]
+    echo(json.dumps(summary, indent=2) if summary else "\n".join(lines))
+
+
+def _settings(path: str | None, options: dict[str, Any]) -> Settings:
+    from regress_lab.settings_file import read_settings
+    from regress_lab.tables.read import load
+
+    stored = read_settings(load(path)[1]) if path else Settings()
+    given = {name: value for name, value in options.items() if value is not None}
+    reading = {name: given.pop(name) for name in vars(stored.reading) if name in given}
+    return replace(stored, reading=replace(stored.reading, **reading), **given)
+
+
+def _with_progress(key: object, doing: str, work: Callable[["Progress"], Any]) -> Any:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
+        task = bars.add_task(doing, total=None)
+        return work(lambda fraction: bars.update(task, total=1, completed=fraction))

@@ -1,0 +1,53 @@
+"""Output files that never replace an input, and are never left half written."""
+
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from regress_core import InputError
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | None]) -> None:
+    """Refuse, before any long work, what could not or must not be written."""
+    taken = [Path(path) for path in inputs if path]
+    for path in filter(None, outputs):
+        try:
+            if any(_is_same(path, other) for other in taken):
+                raise InputError(f"{path} is already an input or an output. Choose another name.")
+            if not path.parent.is_dir():
+                raise InputError(f"There is no folder {path.parent}. Make it, or choose another.")
+            if path.exists() and not path.is_file():
+                raise InputError(f"{path} is not an ordinary file. Give a file's name.")
+        except OSError as error:
+            raise _cannot_write(path, error) from error
+        taken.append(path)
+
+
+def write_whole(contents: Mapping[Path, bytes]) -> None:
+    """Write every file beside its place, and only then move them in."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, data in contents.items():
+            draft = path.resolve().with_name(f".regress-lab-{os.getpid()}-{len(drafts)}")
+            with draft.open("xb") as stream:
+                drafts[path] = draft
+                if path.exists():  # a private file stays private
+                    shutil.copymode(path, draft)
+                stream.write(data)
+        for path, draft in drafts.items():
+            draft.replace(path.resolve())
+    except OSError as error:
+        raise _cannot_write(path, error) from error
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    both_exist = path.exists() and other.exists()
+    return path.samefile(other) if both_exist else path.resolve() == other.resolve()
+
+
+def _cannot_write(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write {path}: {error.strerror}. Choose another place.")

@@ -1,0 +1,156 @@
+"""Predictions for a typed row or an uploaded file, and the rows behind one of them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from regress_core import InputError
+from regress_lab.analysis.job import Analysis
+from regress_lab.analysis.predictions import ADDED, LEVEL, Predictions
+from regress_lab.notation import figures, split_unit
+from regress_lab.studies.explanation import rows_behind
+from regress_lab.tables.read import File
+from regress_lab.tables.variable import Variable
+from regress_lab.tables.wording import counted, quoted
+from regress_lab.ui.text import plain, stop_label
+from regress_lab.ui.upload import drop_zone
+
+MOST_TYPED = 40
+SHOWN_CELLS = 20_000
+_FIELDS_A_LINE = 4
+
+
+@dataclass
+class _Uploaded:
+    """A visitor's new rows stay in their session, even when the model is a shared sample's."""
+
+    file: File
+    analysis: Analysis | None = None
+    predictions: Predictions | None = None
+
+
+def predictions_view(analysis: Analysis) -> Predictions | None:
+    """Returns the predictions to download: the file's, or else the typed row's."""
+    title, rows = analysis.score(analysis.model).title, counted(len(analysis.dataset.y), "row")
+    st.caption(f"{title}, refitted on all {rows}. {analysis.predictor.fit.describe()}")
+    typed, uploaded = st.tabs(["Type a row", "Upload rows"])
+    found = None
+    for tab, view in (typed, _typed_row), (uploaded, _uploaded_rows):
+        with tab:
+            try:
+                found = view(analysis) or found
+            except InputError as error:
+                st.error(plain(error), icon=":material/error:")
+    return found
+
+
+def _typed_row(analysis: Analysis) -> Predictions | None:
+    dataset = analysis.dataset
+    if len(dataset.variables) > MOST_TYPED:
+        st.info(f"{len(dataset.variables):,} variables are too many to type. Upload rows instead.")
+        return None
+    # A real row is a safer start than the medians, which may describe nothing that exists.
+    some = dataset.train[:1001]
+    start = dataset.X[some[np.argsort(dataset.y[some], kind="stable")[len(some) // 2]]]
+    cells = {}
+    for index, variable in enumerate(dataset.variables):
+        if index % _FIELDS_A_LINE == 0:
+            places = st.columns(_FIELDS_A_LINE)
+        with places[index % _FIELDS_A_LINE]:
+            cells[variable.name] = [_field(variable, float(start[index]))]
+    predictions = analysis.predict(pd.DataFrame(cells))
+    _show_one(analysis, predictions, 0)
+    for note in predictions.notes:
+        st.warning(plain(note.removeprefix("Row 1: ")), icon=":material/warning:")
+    panel = st.expander("The rows behind this prediction", key="behind", on_change="rerun")
+    if panel.open:
+        with panel:
+            _show_rows_behind(analysis, predictions, 0)
+    return predictions
+
+
+def _field(variable: Variable, start: float) -> Any:
+    """An emptied field is a gap. The key changes with the data, which resets the field."""
+    label, key, known = plain(variable.name), f"typed {variable!r} {start}", not np.isnan(start)
+    if variable.kind == "category":
+        return st.selectbox(label, variable.levels, int(start) if known else None, key=key)
+    if variable.kind == "date":
+        date = stop_label(variable, start) if known else ""
+        return st.text_input(label, date, key=key, placeholder="YYYY-MM-DD") or None
+    value = float(f"{variable.to_user(start):.15g}") if known else None
+    st.session_state.setdefault(key, value)  # with `value=`, the field could not be emptied
+    return st.number_input(label, value=None, step=1.0, format="%g", key=key, placeholder="Unknown")
+
+
+def _uploaded_rows(analysis: Analysis) -> Predictions | None:
+    drop_zone(
+        "New rows, with a header. Columns match by name, in any order.",
+        "new_rows",
+        lambda files: st.session_state.update({"uploaded rows": _Uploaded(files[0])}),
+    )
+    uploaded = st.session_state.get("uploaded rows")
+    if uploaded is None:
+        return None
+    if uploaded.analysis is not analysis:
+        with st.spinner("Predicting…", show_time=True):
+            uploaded.predictions = analysis.predict(analysis.read(uploaded.file[1]))
+        uploaded.analysis = analysis
+    predictions = uploaded.predictions
+    frame = predictions.frame
+    shown = frame.head(max(SHOWN_CELLS // frame.shape[1], 10))
+    part = f" The first {len(shown):,} are shown." if len(shown) < len(frame) else ""
+    st.markdown(
+        f"Predicted {counted(len(frame), 'row')} of {plain(quoted(uploaded.file[0]))}.{part} "
+        "Tick one to see the rows behind it."
+    )
+    names = list(frame.columns)
+    picked = st.dataframe(
+        shown.set_axis(shown.index + 1),
+        column_order=names[-len(ADDED) :] + names[: -len(ADDED)],
+        height=min(38 + 35 * len(shown), 320),
+        key=f"new_predictions_{st.session_state['new_rows round']}",
+        on_select="rerun",
+        selection_mode="single-row",
+    ).selection.rows
+    if predictions.notes:
+        with st.expander(counted(len(predictions.notes), "note"), len(predictions.notes) <= 3):
+            st.markdown("\n".join(f"- {plain(note)}" for note in predictions.notes[:100]))
+    if picked:
+        _show_one(analysis, predictions, picked[0])
+        _show_rows_behind(analysis, predictions, picked[0])
+    return predictions
+
+
+def _show_one(analysis: Analysis, predictions: Predictions, position: int) -> None:
+    prediction, low, high = predictions.frame.iloc[position, -len(ADDED) : -1]
+    # Enough digits to tell the ends of the interval apart.
+    digits = next((n for n in range(4, 12) if figures(low, n - 1) != figures(high, n - 1)), 4)
+    name, unit = split_unit(analysis.dataset.target)
+    with st.container(horizontal=True, gap="large"):
+        value = plain(f"{figures(prediction, digits)} {unit}")
+        st.metric(f"Predicted {plain(name)}", value, width="content")
+        st.metric(
+            f"{LEVEL:.0%} interval",
+            plain(f"{figures(low, digits)} to {figures(high, digits)}"),
+            help="For rows like the training rows, the truth lies within it 9 times in 10.",
+            width="content",
+        )
+
+
+def _show_rows_behind(analysis: Analysis, predictions: Predictions, position: int) -> None:
+    if np.isnan(predictions.frame.iloc[position, -len(ADDED)]):
+        return
+    explanation = analysis.explain(predictions, position)
+    logs = "the logs of " if analysis.dataset.outcome.log else ""
+    some = len(explanation.rows) < explanation.contributing
+    st.caption(
+        f"The prediction is a weighted sum of {logs}the targets of "
+        f"{counted(explanation.contributing, 'row')}. The weights add up to 1"
+        + (", and some are negative." if (explanation.weights < 0).any() else ".")
+        + (f" These are the {len(explanation.rows)} heaviest." if some else "")
+    )
+    rows = rows_behind(analysis.dataset, explanation)
+    st.dataframe(rows, height=min(38 + 35 * len(rows), 250))

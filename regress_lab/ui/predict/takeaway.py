@@ -1,0 +1,83 @@
+"""The files that a visitor leaves with, and the settings file that brings them back."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from regress_core import InputError
+from regress_lab.analysis.job import Analysis
+from regress_lab.analysis.predictions import Predictions
+from regress_lab.analysis.report import write_report
+from regress_lab.analysis.script import FromFiles, FromSample, write_script
+from regress_lab.settings_file import read_settings, write_settings
+from regress_lab.spreadsheet import to_csv
+from regress_lab.tables.read import File
+from regress_lab.ui import address
+from regress_lab.ui.data_choices import adopt
+from regress_lab.ui.study import Source
+from regress_lab.ui.text import plain
+from regress_lab.ui.upload import accept, desk, drop_zone
+
+_REFUSAL = "settings refusal"
+
+
+def downloads(source: Source, analysis: Analysis, predictions: Predictions | None) -> None:
+    settings, origin = analysis.dataset.settings, _origin(source)
+    files = {
+        "Predictions": (
+            "predictions.csv",
+            lambda: to_csv(predictions.frame) if predictions else b"",
+            "The uploaded rows, or else the typed row, with their predictions and intervals.",
+        ),
+        "Report": (
+            "report.html",
+            lambda: write_report(analysis),
+            "The data, the method, the verdict and the charts, in one file that opens offline.",
+        ),
+        "Settings": (
+            "settings.json",
+            lambda: write_settings(settings),
+            "Your choices, without the data. This page and `regress-lab fit` both load them.",
+        ),
+        "Script": (
+            "analysis.py",
+            lambda: write_script(settings, origin),
+            "Python that reproduces these numbers. Run it in the folder that holds your file.",
+        ),
+    }
+    with st.container(horizontal=True):
+        for label, (name, write, about) in files.items():
+            st.download_button(
+                label,
+                write,
+                name,
+                key=f"download_{label.lower()}",
+                help=about,
+                on_click="ignore",
+                icon=":material/download:",
+                disabled=label == "Predictions" and predictions is None,
+            )
+
+
+def _origin(source: Source) -> FromFiles | FromSample:
+    if source.sample:
+        return FromSample(address.chosen()["data"], source.recipe)
+    offer = desk().accepted
+    test_name = offer.test_file[0] if offer.test_file else None
+    return FromFiles(tuple(name for name, _ in offer.files), test_name)
+
+
+def settings_loader(source: Source) -> None:
+    def load(files: list[File]) -> None:
+        try:
+            settings, accepted = read_settings(files[0][1]), desk().accepted
+            if source.sample or settings.reading == accepted.reading:
+                adopt(source, settings)
+            else:
+                adopt(accept(replace(accepted, reading=settings.reading), settings), settings)
+        except InputError as error:
+            st.session_state[_REFUSAL] = str(error)
+
+    drop_zone("Load a settings file", "settings", load)
+    if refusal := st.session_state.pop(_REFUSAL, None):
+        st.error(plain(refusal), icon=":material/error:")

@@ -1,0 +1,84 @@
+"""The verdict, its charts and cautions, and the columns that matter."""
+
+from typing import get_args
+
+import streamlit as st
+
+from regress_lab.analysis.candidates import TITLES
+from regress_lab.analysis.cautions import Caution
+from regress_lab.analysis.job import Analysis
+from regress_lab.analysis.verdict import with_unit
+from regress_lab.charts import verdict as charts
+from regress_lab.settings import ModelChoice
+from regress_lab.ui import address
+from regress_lab.ui.live import show_chart
+from regress_lab.ui.predict.running import open_analysis
+from regress_lab.ui.study import Study
+from regress_lab.ui.text import plain
+
+_COMPARISON = "The validation error of each of five models"
+_METHOD = (
+    "Errors are root mean squared errors (RMSE), ± one standard error. Every model met the same "
+    "folds of the training rows, and was prepared and tuned inside each fold."
+)
+
+
+def verdict_view(study: Study) -> Analysis:
+    words, picker = st.columns([4, 1], gap="medium")
+    model = address.one_of("model", get_args(ModelChoice), study.source.defaults.model).show(
+        picker.selectbox,
+        "Predict with",
+        format_func=({"recommended": "Recommended"} | TITLES).__getitem__,
+        help="The model behind the test error, the two scatter charts and the predictions.",
+    )
+    analysis = open_analysis(study, model)
+    headline, reasons, working = words.empty(), words.empty(), words.container()
+    bars, fitted, missed = st.columns([4, 3, 3])
+    bars.caption("**Error on held-out rows**", help=_METHOD)
+    slot = bars.empty()
+    with working:
+        for name in [name for name in TITLES if name not in analysis.scores]:
+            headline.markdown("#### Comparing five models…", anchors=False)
+            analysis.score(name)
+            with slot.container():
+                growing = charts.comparison(analysis.dataset, analysis.scores)
+                show_chart(f"comparison_{name}", growing, _COMPARISON)
+
+    dataset, verdict, score = analysis.dataset, analysis.verdict, analysis.score(analysis.model)
+    headline.markdown(f"#### {plain(verdict.headline)}", anchors=False)
+    with slot.container():
+        comparison = charts.comparison(dataset, verdict.scores, verdict.recommended)
+        show_chart("comparison", comparison, _COMPARISON)
+    with fitted:
+        st.caption(f"**{score.title}: predicted against actual**")
+        figure = charts.predicted_against_actual(dataset, score)
+        show_chart("predicted", figure, "Held-out predictions against the actual values")
+    with missed:
+        st.caption("**Its residuals**")
+        show_chart("residuals", charts.residuals(dataset, score), "Residuals against predictions")
+    with working:
+        reasons.markdown(plain(" ".join(analysis.sentences())))
+    for caution in analysis.cautions:
+        _warn(analysis, caution)
+    if notes := [*dataset.notes, *verdict.notes]:
+        st.caption(plain(" ".join(notes)))
+    return analysis
+
+
+def _warn(analysis: Analysis, caution: Caution) -> None:
+    estimates = (
+        f"- {plain(each.question)} **{plain(with_unit(analysis.dataset, each.error))}**"
+        for each in (caution.usual, caution.strict)
+    )
+    finding = f"**This error may flatter.** {plain(caution.finding)} {plain(caution.advice)}"
+    st.warning("\n".join([finding, *estimates]), icon=":material/warning:")
+
+
+def columns_view(analysis: Analysis) -> None:
+    if len(analysis.dataset.variables) == 1:
+        st.markdown(f"There is only one variable: {plain(analysis.dataset.variables[0].name)}.")
+        return
+    show_chart("columns", charts.importances(analysis.importances), "Each column's share")
+    st.caption("Each column's share in AutoLocal's predictions: what predicts, not what causes.")
+    if analysis.verdict.recommended == "mean":
+        st.caption("No model clearly beats the mean here, so these shares may be mere noise.")
