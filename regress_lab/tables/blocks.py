@@ -76,7 +76,7 @@ class BlockReader:
             dtype=dict.fromkeys(self.text_columns, "str"),
             na_values=GAPS if self.width > 1 else [""],  # alone, NA is a row and a blank is none
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in block,  # asking for it costs a third more time
             skip_blank_lines=False,
             low_memory=False,
         )

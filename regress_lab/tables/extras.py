@@ -25,10 +25,15 @@ def find_extras(
     columns: Sequence[Column], names: Sequence[str], rows: pd.Index
 ) -> dict[str, list[int]]:
     """The numbers of such rows among the filled `rows`, under a name for each kind."""
-    measured = [column for column in columns if column.values.count() > len(column.words) / 2]
+    has_value = np.zeros(len(rows), dtype=bool)
+    measured = []
+    for column in columns:
+        known = column.values.notna().to_numpy()
+        if np.count_nonzero(known) > len(column.words) / 2:
+            measured.append(column)
+            has_value |= known
     if not measured:
         return {}
-    has_value = np.logical_or.reduce([column.values.notna().to_numpy() for column in measured])
     valueless = rows[~has_value]
     headers = _repeated_headers(columns, names, rows, valueless)
     notes = _notes(columns, measured, rows, valueless.difference(headers))
@@ -88,7 +93,8 @@ def _summaries(
         return []
     pattern = rf"(?i)\W*(?:{_TOTAL}|{_STATISTIC})\b|.* total$"
     words = (column.words for column in (*columns[:3], *numeric[:20], columns[-1]))
-    labels = pd.concat([cells[cells.str.match(pattern)] for cells in words])
+    matches = [cells[cells.str.match(pattern)] for cells in words if len(cells)]
+    labels = pd.concat(matches or [columns[0].words])
     labels = labels[~labels.index.duplicated() & (data.get_indexer(labels.index) >= 0)].sort_index()
     labels = labels.iloc[-_MOST_SUMMARIES:]
     is_total = labels.str.contains(rf"(?i)\b(?:{_TOTAL})\b")

@@ -37,7 +37,7 @@ class Layout:
 
 
 def is_comment(row: Row) -> bool:
-    """A ruled line, or one that starts with a comment sign, unlike the data `#N/A,2`, `#12,2` or `%,2`."""
+    """A ruled line, or one with a comment sign first; but `#N/A,2` and `#12,2` are data."""
     if row and row[0][:1] in "-=:+" and _RULE.fullmatch("".join(row)):
         return True
     if not row or not row[0].startswith(("#", "%", "//", "```")) or kind_of(row[0]) == "gap":
@@ -74,6 +74,9 @@ class _Head:
         self.full = self.filled > np.median(typical) / 2
         self.is_data = (self.values > self.words) & self.full & ~self.comment
         self.is_heading = (self.words > 0) & (self.words >= self.values)
+        # Where only the row labels are numbers, the header has no word above a value.
+        if width > 1 and not any(rows[0][:1]) and is_word[0, 1:].all():
+            self.is_heading[0] = self.full[0] = True
         self.is_heading &= [not _RULE.fullmatch("".join(row)) for row in rows]
 
     def first_data_row(self) -> int | None:
@@ -195,7 +198,7 @@ def _without_header(head: _Head, first: int, header_row: int | None) -> Layout:
 
 
 def _names(head: _Head, header: int) -> list[str]:
-    names = list(head.rows[header])
+    names = [re.sub(r"^'(.+)'$", r"\1", name) for name in head.rows[header]]
     if head.comment[header]:
         names[0] = re.sub(r"^(#+|//) +(?!of )", "", names[0])
     if header and head.filled[header - 1] > 1 and not head.comment[header - 1]:
