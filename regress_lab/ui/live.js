@@ -58,7 +58,9 @@ function draw() {
     const at = [position(mount.knob), position(mount.query)];
     for (const [key, chart] of Object.entries(mount.charts)) {
       const plot = plotOf(key);
-      if (plot?._fullLayout) plots.set(plot, [...(plots.get(plot) ?? []), [chart, ...at]]);
+      // A new figure arrives before its frames, and the old ones would move the wrong traces.
+      if (plot?.data?.map((trace) => trace.name).join() !== chart.traces) continue;
+      if (plot._fullLayout) plots.set(plot, [...(plots.get(plot) ?? []), [chart, ...at]]);
     }
   }
   for (const [plot, layers] of plots) {

@@ -67,21 +67,31 @@ def follow(
 ) -> None:
     """Make the charts with these keys follow the sliders."""
     charts = {
-        name: {"moves": scene.moves, "neighbourhood": scene.neighbourhood, "pick": scene.pick}
+        name: _moved(scene, scene.moves)
+        | {"neighbourhood": scene.neighbourhood, "pick": scene.pick}
         for name, scene in scenes.items()
     }
     _mount(key, {"knob": knob, "query": query, "charts": charts})
 
 
-def listen(key: str, on_pick: Callable[[int], None], patches: Mapping[str, Sequence[Move]]) -> None:
+def listen(
+    key: str,
+    on_pick: Callable[[int], None],
+    scenes: Mapping[str, Scene],
+    patches: Mapping[str, Sequence[Move]],
+) -> None:
     """Inside a fragment: hear clicks on the charts, and change traces that have no frames."""
 
     def picked() -> None:
         if isinstance(position := st.session_state[key].get("pick"), int):
             on_pick(position)
 
-    charts = {name: {"moves": moves} for name, moves in patches.items()}
+    charts = {name: _moved(scenes[name], moves) for name, moves in patches.items()}
     _mount(key, {"clicks": True, "charts": charts}, on_pick_change=picked)
+
+
+def _moved(scene: Scene, moves: Sequence[Move]) -> dict[str, Any]:
+    return {"traces": ",".join(trace.name for trace in scene.figure.data), "moves": moves}
 
 
 def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:

@@ -70,7 +70,7 @@ def explorer(study: Study, method: str, extras: Extras | None = None) -> Setup:
         with metrics_slot:
             _metrics(errors, cursor.knob, describe_folds(dataset))
         verdict_slot.markdown(judge_knob(errors, cursor.knob, KNOB_SYMBOLS[knob.name]))
-        listen("clicks", view.move_to, view.patches(cursor))
+        listen("clicks", view.move_to, scenes, view.patches(cursor))
         view.details(cursor)
         if extras:
             extras(setup, value)
