@@ -107,21 +107,13 @@ class _Head:
         if self.filled[block[-1]] <= 3:  # a title, or `Operator:,Ann`, is as wide as such a table
             is_setting = len(block) > 2 or self.rows[block[0]][0].endswith(":")
             names = [i for i in block[1:] if not self._has_unit(i) and not self.values[i]]
-            if names and (is_setting or self.words[names[-1]] > 1 or self._names_levels(names[-1])):
+            if names and (is_setting or self.words[names[-1]] > 1):
                 return names[-1]
         return max(block, key=lambda i: len(set(self.rows[i]) - {""}))
 
     def is_units(self, at: int) -> bool:
         """Words where values belong; a single one that is no unit is a stray in a data row."""
         return bool(self.words[at] > self.values[at] and (self.words[at] > 1 or self._has_unit(at)))
-
-    def _names_levels(self, at: int) -> bool:
-        """Whether a row has a word of its own above a column whose words repeat."""
-        for column in np.flatnonzero(self.is_word[at] & ~self.holds_values).tolist():
-            below = [row[column] for row in self.rows[at + 1 :] if len(row) > column]
-            if self.rows[at][column] not in below and len(set(below)) <= len(below) / 2:
-                return True
-        return False
 
     def _has_unit(self, at: int) -> bool:
         return any(map(_UNIT.fullmatch, self.rows[at]))

@@ -196,7 +196,7 @@ def test_a_decimal_comma_that_first_shows_far_down():
         ("town,2024-01\nAyr,1\nEly,2\n", {"town": ["Ayr", "Ely"], "2024-01": [1, 2]}),
         ("a,1\nb,2\nc,3\nx,y,z\n1,2,3\n4,5,6\n", {"x": [1, 4], "y": [2, 5], "z": [3, 6]}),
         ("t,a,b\nAyr,1,2\nBy Ann,,\n", {"t": ["Ayr"], "a": [1], "b": [2]}),
-        ("Where,What\ntown,y\nAyr,1\nAyr,2\n", {"town": ["Ayr", "Ayr"], "y": [1, 2]}),
+        ("t,y\nEly,soon\nAyr,1\nAyr,2\n", {"t": ["Ely", "Ayr", "Ayr"], "y": [GAP, 1, 2]}),
         ("'a' 'b'\n1 2\n", {"a": [1], "b": [2]}),
         (",town\n0,Ayr\n1,Ely\n", {"row label": [0, 1], "town": ["Ayr", "Ely"]}),
         ("#,a\n1,2\n2,3\n", {"#": [1, 2], "a": [2, 3]}),
