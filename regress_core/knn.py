@@ -36,7 +36,7 @@ class KNN(LocalRegressor):
     """
 
     knob: ClassVar[str] = "k"
-    block_cells: ClassVar[int] = 200_000  # small enough to be scored while still in the cache
+    block_cells: ClassVar[int] = 510_000  # small enough to be scored while still in the cache
 
     k: int = 5
     _: KW_ONLY

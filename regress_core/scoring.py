@@ -117,8 +117,8 @@ def _as_folds(cv: Validation, n_rows: int, seed: int) -> Sequence[Fold] | None:
 class Tally:
     """The mean loss at each value of a knob, and its standard error, a block of rows at a time."""
 
-    def __init__(self, loss: Loss, n_values: int) -> None:
-        self.loss, self.rows = loss, 0
+    def __init__(self, loss: Loss, n_values: int, *, with_spread: bool = False) -> None:
+        self.loss, self.with_spread, self.rows = loss, with_spread, 0
         self.sums, self.squares = np.zeros(n_values), np.zeros(n_values)
 
     def add(self, actual: Floats, predicted: Floats) -> None:
@@ -128,7 +128,8 @@ class Tally:
             for part in (slice(start, start + step) for start in range(0, len(predicted), step)):
                 losses = self.loss(actual, predicted[part])
                 self.sums[part] += np.einsum("ij->i", losses)
-                self.squares[part] += np.einsum("ij,ij->i", losses, losses)
+                if self.with_spread:
+                    self.squares[part] += np.einsum("ij,ij->i", losses, losses)
 
     @property
     def mean(self) -> Floats:
@@ -149,7 +150,8 @@ def score(
 ) -> tuple[Tally, Tally, Tally]:
     """Tally the training, validation and test losses at `values`, or of the model as it is."""
     n_values = 1 if values is None else len(values)
-    train, validation, test = (Tally(plan.loss, n_values) for _ in range(3))
+    train, test = Tally(plan.loss, n_values), Tally(plan.loss, n_values)
+    validation = Tally(plan.loss, n_values, with_spread=True)
     block_size = max(getattr(model, "block_cells", 2**22) // n_values, 1)
     n_passes = 1 + bool(len(plan.y_test)) + len(plan.folds or ())
     passes_done = 0

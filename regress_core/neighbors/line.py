@@ -10,7 +10,7 @@ from regress_core.neighbors import ties, windows
 from regress_core.neighbors.distinct import Distinct, Span
 from regress_core.neighbors.sorting import is_sorted, sort_with_order, starts_of_runs
 
-WALK_BLOCK = 4096  # queries at a time, so that each step stays in the cache
+WALK_BLOCK = 12_000  # queries at a time, so that each step stays in the cache
 BISECT_BLOCK = 1536
 BLOCK_CELLS = 2**19
 FEW_QUERIES = 100  # for fewer, a walk's many small steps cost more than their arithmetic
@@ -21,12 +21,11 @@ class Line:
 
     def __init__(self, x: Floats, y: Floats, scale: float) -> None:
         self._x, self._y, self._scale = x, y, scale
-        if not is_sorted(x):
-            x, order = sort_with_order(x)
-            y = y.take(order)
-        self._sorted_x = np.concatenate([[-np.inf], x, [np.inf]])
-        self._sorted_y = np.concatenate([[0], y, [0]])
-        self._extent = max(-x[0], x[-1])
+        self._sorted_x, self._sorted_y = np.empty((2, len(x) + 2))
+        self._sorted_x[[0, -1]], self._sorted_y[[0, -1]] = (-np.inf, np.inf), 0
+        _, order = sort_with_order(x, out=self._sorted_x[1:-1])
+        y.take(order, out=self._sorted_y[1:-1], mode="wrap")
+        self._extent = max(-self._sorted_x[1], self._sorted_x[-2])
 
     def radii(self, queries: Floats, ks: Rows) -> Floats:
         def find(block: Floats, ks: Rows) -> Floats:
@@ -68,9 +67,10 @@ class Line:
         """Σ share · y"""
         if _is_dense(ks) and len(queries) > FEW_QUERIES:
             slack = 3 * ties.ROUNDING * max(self._extent, -queries[0], queries[-1])
-            found = windows.crowded_walk(self._sorted_x, self._sorted_y, queries, ks[-1], slack)
+            steps = range(ks[0], ks[-1] + 1)
+            found = windows.crowded_walk(self._sorted_x, self._sorted_y, queries, steps, slack)
             if found:
-                sums, doubtful = _at(found[0], ks), found[1]
+                sums, doubtful = _at(found[0], ks - ks[0] + 1), found[1]
                 if doubtful.any():
                     sums[:, doubtful] = self._shared_sums(queries[doubtful], ks)
                 return sums

@@ -17,7 +17,7 @@ def tag_with_positions(values: np.ndarray) -> tuple[np.ndarray, int]:
     return bits, mask
 
 
-def sort_with_order(x: Floats) -> tuple[Floats, Rows]:
+def sort_with_order(x: Floats, out: Floats | None = None) -> tuple[Floats, Rows]:
     """Return `x` sorted, and the positions that sort it.
 
     >>> sort_with_order(np.array([3.0, 1.0, 2.0]))
@@ -27,11 +27,12 @@ def sort_with_order(x: Floats) -> tuple[Floats, Rows]:
     order, position_bits = tag_with_positions(keys)
     keys.sort()
     order &= position_bits
-    ordered = x.take(order)
-    if is_sorted(ordered):
-        return ordered, order
-    mended = np.argsort(ordered, kind="stable")  # linear time on nearly sorted values
-    return ordered.take(mended), order.take(mended)
+    ordered = x.take(order, out=out, mode="wrap")
+    if not is_sorted(ordered):
+        mended = np.argsort(ordered, kind="stable")  # linear time on nearly sorted values
+        moved = np.flatnonzero(mended != np.arange(len(x), dtype=np.int32))
+        ordered[moved], order[moved] = ordered[mended[moved]], order[mended[moved]]
+    return ordered, order
 
 
 def is_sorted(x: Floats) -> bool:

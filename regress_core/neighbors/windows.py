@@ -17,23 +17,21 @@ def walk(x: Floats, y: Floats, queries: Floats, steps: int) -> tuple[Floats, Flo
 
     Returns the distance and the target of each row as it enters, (steps, queries).
     """
-    distances, targets = np.empty((2, steps, len(queries)))
-    before = np.searchsorted(x, queries) - 1
-    go_left = np.empty(len(queries), bool)
-    for k, (distance, target) in enumerate(zip(distances, targets, strict=True), start=1):
+    befores = np.empty((steps + 1, len(queries)), np.intp)
+    befores[0] = np.searchsorted(x, queries) - 1
+    went_left, doubled = np.empty((steps, len(queries)), bool), 2 * queries
+    before = befores[0]
+    for k, go_left in enumerate(went_left, start=1):
         # No position is out of range; "wrap" is just the quickest mode.
-        left, right = x.take(before, mode="wrap"), x[k:].take(before, mode="wrap")
-        np.subtract(queries, left, out=left)
-        right -= queries
-        np.minimum(left, right, out=distance)
-        # Arithmetic, because np.where branches, and these branches are unpredictable.
-        moves = np.less(left, right, out=go_left).astype(np.intp)
-        entering = before + k
-        before -= moves
-        moves *= k
-        entering -= moves
-        y.take(entering, out=target, mode="wrap")
-    return distances, targets
+        mirrored = doubled - x[k:].take(before, mode="wrap")
+        np.greater(x.take(before, mode="wrap"), mirrored, out=go_left)
+        before = np.subtract(before, go_left, out=befores[k])
+    # Arithmetic, because np.where branches, and these branches are unpredictable.
+    entering = befores[:-1]
+    entering += ~went_left * np.arange(1, steps + 1, dtype=np.int32)[:, None]
+    distances = x.take(entering, mode="wrap")
+    distances -= queries
+    return np.abs(distances, out=distances), y.take(entering, mode="wrap")
 
 
 def running_sums(terms: Floats, pairs: np.ndarray | None) -> Floats:
@@ -47,24 +45,26 @@ def running_sums(terms: Floats, pairs: np.ndarray | None) -> Floats:
 
 
 def crowded_walk(
-    x: Floats, y: Floats, queries: Floats, steps: int, slack: float
+    x: Floats, y: Floats, queries: Floats, ks: range, slack: float
 ) -> tuple[Floats, np.ndarray] | None:
     """`walk` at half the cost, for sorted queries about as close together as the rows.
 
     They then share their windows, so each step tabulates every window's sum and midpoint once.
-    Returns the sums of y, (steps, queries), and which queries may have met a tie within `slack`;
+    Returns the sums of y, (ks, queries), and which queries may have met a tie within `slack`;
     None if the queries are too far apart, or some rows are that close to each other.
     """
-    before = np.searchsorted(x, queries) - 1
-    low = max(before[0] - steps, 0)
-    size = before[-1] + 1 - low
-    if size > 3 * len(queries) or np.diff(x[low : low + size + steps + 1]).min() <= slack:
+    first, end = np.searchsorted(x, queries[[0, -1]]).tolist()
+    low = max(first - ks.stop, 0)
+    size = end - low
+    if size > 3 * len(queries) or np.diff(x[low : end + ks.stop]).min() <= slack:
         return None
-    x, y = (part.take(np.arange(low, low + size + steps), mode="clip") for part in (x, y))
-    before -= low
-    sums, window_sums = np.empty((steps, len(queries))), np.zeros(size)
-    doubled, least_lead = 2 * queries, np.full(len(queries), np.inf)
-    for k, row in enumerate(sums, start=1):
+    x, y = (part.take(np.arange(low, end + ks.stop), mode="clip") for part in (x, y))
+    doubled, window_sums = 2 * queries, np.zeros(size)
+    for k in range(1, ks.start):
+        window_sums += y[k : k + size]
+    before = np.searchsorted(x[:size] + x[ks.start - 1 :][:size], doubled) - 1
+    sums, least_lead = np.empty((len(ks), len(queries))), np.full(len(queries), np.inf)
+    for k, row in zip(ks, sums, strict=True):
         lead = (x[:size] + x[k : k + size]).take(before, mode="wrap")
         lead -= doubled  # by how much the left neighbour is nearer than the right
         before -= lead > 0

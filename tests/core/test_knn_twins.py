@@ -82,10 +82,10 @@ def test_the_tree_matches_the_definition(rng, shape, weights, monkeypatch):
 @each_weighting
 @each_shape
 @pytest.mark.parametrize(
-    ("width", "ks"), [(1, [1, 2, 6, 7]), (1, [3, 90]), (2, [1, 6]), (9, [1, 6])]
+    ("width", "ks"), [(1, [1, 2, 6, 7]), (1, [5, 9]), (1, [3, 90]), (2, [1, 6]), (9, [1, 6])]
 )
-def test_many_queries_at_once_match_a_few(rng, shape, weights, width, ks):
-    X, y, _ = draw(rng, shape, 9000, width)
+def test_every_row_at_once_matches_the_definition(rng, shape, weights, width, ks):
+    X, y, _ = draw(rng, shape, 13_000 if width == 1 else 2500, width)
     model = KNN(weights=weights).fit(X, y)
     rows = rng.choice(len(X), 12)
     expected = oracles.loo_path(X, y, rows, ks, by_distance=weights == "distance")
