@@ -44,7 +44,7 @@ def prediction(
     """statsmodels loops over the queries, so it is given one in `every`."""
     X, y = examples(n, d, shape)
     if d == 1:
-        queries = np.linspace(*np.quantile(X, [0.001, 0.999]), m)[:, None]
+        queries = np.linspace(np.quantile(X, 0.001), np.quantile(X, 0.999), m)[:, None]
     else:
         queries = examples(m, d, shape)[0]
     return Job(

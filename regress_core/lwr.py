@@ -138,7 +138,8 @@ class LWR(LocalRegressor):
         def fit(block: Rows) -> None:
             own = None if left_out is None else left_out[block]
             levels, gradients = self._fitter.fit(queries[block], taus, own)
-            predictions[:, block] = (levels + self._y_centre) * self._y_unit
+            for row, level in zip(predictions, levels, strict=True):
+                row[block] = (level + self._y_centre) * self._y_unit
             if with_slopes:
                 slopes[:, block] = gradients * self._y_unit
 

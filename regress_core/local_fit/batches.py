@@ -29,7 +29,7 @@ def product(a: Floats, b: Floats) -> Floats:
     On a busy machine, waking its other threads costs milliseconds a product.
     """
     (rows, inner), columns = a.shape, b.shape[1]
-    depth = inner if inner <= 512 else 256
+    depth = inner if inner <= 512 else 128
     height = min(SERIAL_PRODUCT // max(depth * columns, 1), rows)
     if a.size * columns <= SERIAL_PRODUCT or height < min(rows, 4):
         return a @ b

@@ -94,7 +94,9 @@ class GaussTransform:
             masses[:, cells.keys[found] != wanted] = 0
             counts[part] = np.einsum("csn->cs", masses[0])
             ones, ys = masses.reshape(2, len(wanted), 1, -1)
-            moments = np.concatenate([ones * t_powers, ys * t_powers[: self.degree + 1]], axis=1)
+            moments = np.empty((len(wanted), coefficients.shape[1], len(t)))
+            np.multiply(ones, t_powers, out=moments[:, : len(t_powers)])
+            np.multiply(ys, t_powers[: self.degree + 1], out=moments[:, len(t_powers) :])
             for number, bandwidth in enumerate(bandwidths):
                 skipped = NODES * int(max(reach - np.ceil(REACH * bandwidth), 0))
                 near = slice(skipped, len(t) - skipped)

@@ -19,7 +19,7 @@ from regress_core.weighted_fit import Planes
 
 MAX_PRODUCT_TERMS = 70  # beyond this, a table of all the products costs more than it saves
 SERIAL_EIGH = 25  # on larger matrices LAPACK starts threads of its own, and ours would fight them
-TILE = 4096  # training rows in one matrix product
+TILE = 2048  # training rows in one matrix product
 
 
 class ManyVariables:
@@ -30,7 +30,7 @@ class ManyVariables:
         self.count = len(problem.y)
         self.by_product = self.terms.size <= min(MAX_PRODUCT_TERMS, self.count)
         # On many rows, a larger table of distances shares the cost of reading them.
-        self.block_size = (MEMORY * 2 if self.count > 2**15 else MEMORY // 2) // self.count
+        self.block_size = (MEMORY * 2 if self.count > 2**15 else MEMORY // 3) // self.count
 
     def blocking(self, n_queries: int, n_values: int) -> tuple[int, bool]:
         """How many queries to fit at once, and whether threads would help."""
@@ -108,7 +108,7 @@ class ManyVariables:
         packed = np.zeros((len(values), len(first)))
         for number, tile in enumerate(slices(self.count, TILE)):
             products = self._kept_products[number] if self._kept_products else self._products(tile)
-            for part in slices(len(values), 16 * (TILE // len(products))):
+            for part in slices(len(values), 32 * (TILE // len(products))):
                 remoteness = around.remoteness[queries[part], tile]
                 weights = around.weights(remoteness, values[part], queries[part])
                 packed[part] += product(weights, products)
