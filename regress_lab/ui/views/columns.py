@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from regress_lab.ui.sidebar import Visit
 
@@ -9,10 +10,16 @@ _RESETS = ("variable", "second", "query", "row", "grid", "sweep")
 _ROLES = {"number": "Number", "date": "Date, as a number", "category": "Category, as indicators"}
 
 
+def target_control(visit: Visit, place: DeltaGenerator) -> None:
+    visit.choices.target.show(
+        place.selectbox, "Target", resets=_RESETS, help="The column to predict."
+    )
+
+
 def column_controls(visit: Visit) -> None:
     choices = visit.choices
     target, drop, categories, log = st.columns([3, 4, 3, 3])
-    choices.target.show(target.selectbox, "Target", resets=_RESETS, help="The column to predict.")
+    target_control(visit, target)
     choices.drop.show(
         drop.multiselect,
         "Columns left out",
