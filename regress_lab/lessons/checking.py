@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from regress_core import InputError
+from regress_lab.notation import figures
 from regress_lab.tables.numerals import marks_of, parse_numbers
 from regress_lab.tables.wording import quoted
-from regress_lab.ui.text import figures
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import os
 import re
 import tomllib
-import zlib
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -24,12 +23,13 @@ from regress_core import InputError
 from regress_lab.lessons.checking import Answer, Pick
 from regress_lab.lessons.quantities import ANSWERS, WORDS, Case, Loss, Subject, Unavailable, Weights
 from regress_lab.tables.samples import catalogue
-from regress_lab.tables.wording import quoted
+from regress_lab.tables.wording import named, quoted
 
 View = Literal[
-    "scatter", "baseline", "knn", "parametric", "scikit-learn", "folds", "variables", "weights",
+    "scatter", "baseline", "knn", "scikit-learn", "folds", "variables", "weights",
     "costs", "time-order", "bias-variance", "dimensions", "lwr", "gallery",
 ]  # fmt: skip
+_SHARING_CONTROLS = ({"knn", "scikit-learn", "lwr", "folds", "variables"}, {"scatter", "baseline"})
 Escape = Callable[[object], str]
 _PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w+[^{}]*)\}\}")
 
@@ -118,8 +118,8 @@ class Exercise(_Part):
         if self.answer:
             name, case = _parse(self.answer)
             return ANSWERS[name](subject, case)
-        # The order hides the right option, and is the same for the whole class.
-        options = sorted({str(self.right), *self.wrong}, key=lambda text: zlib.crc32(text.encode()))
+        # Sorting hides which option is right. Shortest first also puts numbers in order.
+        options = sorted({str(self.right), *self.wrong}, key=lambda text: (len(text), text))
         return Pick(str(self.right), tuple(options))
 
 
@@ -149,6 +149,13 @@ class Step(_Part):
     guess: Text = ""
     shows: Text = ""
     exercises: tuple[Exercise, ...] = Field((), alias="exercise")
+
+    @model_validator(mode="after")
+    def _views_fit_together(self) -> Self:
+        for group in (*_SHARING_CONTROLS, *({view} for view in self.views)):
+            if len(clash := [view for view in self.views if view in group]) > 1:
+                raise ValueError(f"the views {named(clash)} need a step each")
+        return self
 
     def other_data(self, variables: int) -> str | None:
         """The dataset that takes the place of the student's own, which has so many variables."""

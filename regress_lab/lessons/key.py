@@ -39,7 +39,8 @@ def subject_of(table: Table, settings: Settings, sample: Sample | None) -> Subje
     """With the defaults that the pages give to a sample, or else to an upload."""
     dataset = build_dataset(table, settings)
     variable = dataset.variables[0].name if sample else most_correlated(dataset)
-    return Subject(_Study(dataset), table.name, variable, sample is None or sample.standardise)
+    about, scale = (sample.about, sample.standardise) if sample else ("", True)
+    return Subject(_Study(dataset), table.name, about, variable, scale)
 
 
 def answer_key(

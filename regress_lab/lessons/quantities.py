@@ -16,13 +16,20 @@ from regress_core.checks import Floats
 from regress_core.estimator import LocalRegressor
 from regress_core.kernels import KERNELS
 from regress_lab.lessons.checking import Answer, Exact, Measure, Pick
+from regress_lab.notation import exactly, figures
 from regress_lab.studies import fits
 from regress_lab.studies.dimensions import spread_of_distances
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.knobs import SMALL, is_curve
-from regress_lab.studies.tuning import STEMS_A_PAGE, score_mean, score_values, sweep, tune
+from regress_lab.studies.tuning import (
+    STEMS_A_PAGE,
+    score_baselines,
+    score_mean,
+    score_values,
+    sweep,
+    tune,
+)
 from regress_lab.tables.dataset import Dataset
-from regress_lab.ui.text import figures, stop_label
 
 T = TypeVar("T")
 Loss = Literal["squared", "absolute", "target_weighted"]
@@ -65,6 +72,7 @@ class Subject:
 
     study: Study
     name: str
+    about: str
     usual_variable: str
     scale: bool
 
@@ -147,6 +155,9 @@ class Subject:
     def baseline(self, part: int) -> Measure:
         return Measure(self._tested(self.study.compute(score_mean)[part]))
 
+    def line_error(self, case: Case) -> Measure:
+        return Measure(self.on(case).compute(score_baselines, case.loss).line.validation)
+
     def _tested(self, result: T | None) -> T:
         if result is not None:
             return result
@@ -194,18 +205,22 @@ class Probe:
 
 
 def _probe(dataset: Dataset, model: LocalRegressor, value: float, wanted: float) -> Probe:
-    """At the stop nearest to `wanted`, or at the middle one if that lies outside the data."""
+    """At the stop nearest to `wanted`, or to the median if that lies outside the data."""
     fitted = fits.fit(dataset, model)
     curves = fits.curves(fitted, [value])
     stops = fits.query_stops(curves)
-    inside = stops[0] <= wanted <= stops[-1]
-    stop = float(stops[np.abs(stops - wanted).argmin() if inside else len(stops) // 2])
+    if not stops[0] <= wanted <= stops[-1]:
+        wanted = fits.typical_query(curves)
+    stop = float(stops[np.abs(stops - wanted).argmin()])
     probes = fits.probes(fitted, [value], [stop])
     height = probes.predictions.item()
     slope = 0.0 if probes.slopes is None else probes.slopes.item()
+    label = exactly(stop)
+    if curves.variable.kind == "date":
+        label = str(np.datetime_as_string(curves.variable.to_user(stop), "auto"))
     return Probe(
         stop,
-        stop_label(curves.variable, stop),
+        label,
         Measure(dataset.outcome.to_user(height).item()),
         Measure(slope),
         Measure(height - slope * probes.queries.item()),
@@ -217,6 +232,7 @@ def _probe(dataset: Dataset, model: LocalRegressor, value: float, wanted: float)
 # For quoting only.
 WORDS: dict[str, Callable[[Subject, Case], str]] = {
     "dataset": lambda s, c: s.name,
+    "about": lambda s, c: s.about,
     "target": lambda s, c: s.dataset.target,
     "variable": lambda s, c: " and ".join(each.name for each in s.on(c).dataset.variables),
     "folds": lambda s, c: describe_folds(s.dataset),
@@ -229,6 +245,7 @@ ANSWERS: dict[str, Callable[[Subject, Case], Answer]] = {
     "variables": lambda s, c: Exact(len(s.names)),
     "baseline_train_error": lambda s, c: s.baseline(0),
     "baseline_test_error": lambda s, c: s.baseline(1),
+    "line_validation_error": Subject.line_error,
     "train_error": lambda s, c: s.error(c, "train"),
     "validation_error": lambda s, c: s.error(c, "validation"),
     "test_error": lambda s, c: s.error(c, "test"),

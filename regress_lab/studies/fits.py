@@ -98,6 +98,12 @@ def _span(x: Floats, count: int) -> Floats:
     return np.linspace(x.min() - margin, x.max() + margin, count)
 
 
+def typical_query(result: Curves) -> float:
+    """The median training value, in the units of `query_stops`."""
+    middle = float(np.percentile(result.train.X, 50, method="nearest"))
+    return float(np.exp(middle)) if result.variable.log else middle
+
+
 def query_stops(result: Curves) -> Floats:
     """About a hundred round positions along the variable: user's units, or days for dates."""
     low, high = result.grid[[0, -1]]

@@ -81,9 +81,9 @@ def _ask(question: str, answer: Answer, attempt: Attempt, key: str) -> str:
     if isinstance(answer, Pick):
         options = answer.options
         before = options.index(attempt.response) if attempt.response in options else None
-        short = max(map(len, options)) < 25
+        in_a_row = sum(map(len, options)) < 40 or len(options) > 4
         picked = st.radio(
-            question, options, before, plain, key, horizontal=short, label_visibility="collapsed"
+            question, options, before, plain, key, horizontal=in_a_row, label_visibility="collapsed"
         )
         return picked or ""
     return st.text_input(

@@ -17,7 +17,7 @@ from regress_lab.ui.study import Study
 from regress_lab.ui.views.bias_variance import bias_and_variance
 from regress_lab.ui.views.dimensions import many_dimensions
 from regress_lab.ui.views.explorer import explorer
-from regress_lab.ui.views.knn_notes import against_the_line, in_scikit_learn, weights_compared
+from regress_lab.ui.views.knn_notes import in_scikit_learn, weights_compared
 from regress_lab.ui.views.lwr_notes import gallery
 from regress_lab.ui.views.overview import facts, scatter_grid
 from regress_lab.ui.views.stems import stem_plots
@@ -35,8 +35,6 @@ def show_view(view: View, visit: Visit, variable: str) -> None:
             _mean_through_the_rows(study.select([variable]))
         case "knn" | "lwr":
             explorer(study, view)
-        case "parametric":
-            against_the_line(explorer(study, "knn"))
         case "scikit-learn":
             explorer(study, "knn", partial(in_scikit_learn, expanded=True))
         case "folds":
@@ -60,8 +58,10 @@ def show_view(view: View, visit: Visit, variable: str) -> None:
 
 
 def _mean_through_the_rows(study: Study) -> None:
-    if is_curve(study.dataset):
-        every_row = np.array([len(study.dataset.train)])  # k-NN is then the mean
-        curves = curves_of(Setup("knn", study, usual_model("knn", study), "squared"), every_row)
-        panel = fit_panel(curves, {"Baseline": curves.fits[0]}, height=280)
-        show_chart("baseline", panel, "The baseline, through the training rows")
+    if not is_curve(study.dataset):
+        scatter_grid(study)
+        return
+    every_row = np.array([len(study.dataset.train)])  # k-NN is then the mean
+    curves = curves_of(Setup("knn", study, usual_model("knn", study), "squared"), every_row)
+    panel = fit_panel(curves, {"Baseline": curves.fits[0]}, height=280)
+    show_chart("baseline", panel, "The baseline, through the training rows")

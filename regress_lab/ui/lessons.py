@@ -108,7 +108,7 @@ def show_step(visit: Visit, at: Bookmark) -> None:
     if text := filled(step.guess):
         guess.info(f"**Guess first.** {text}")
     if visit.study.source is not own:
-        guess.caption(f"This step uses {plain(subject.name)} in place of {plain(own.table.name)}.")
+        guess.caption(f"This step has its own dataset: **{plain(subject.name)}**.")
     for view in step.views:
         try:
             show_view(view, visit, subject.first_two[0])
@@ -133,7 +133,8 @@ def _set_up(visit: Visit, step: Step) -> tuple[Visit, Subject]:
     visit = _on_the_steps_data(build_visit(visit.study.source), step)  # again, for the folds
     study = visit.study
     scale = usual_model("knn", study).get_params()["scale"]
-    subject = Subject(study, study.source.table.name, usual_variable(study), scale)
+    about = study.source.sample.about if study.source.sample else ""
+    subject = Subject(study, study.source.table.name, about, usual_variable(study), scale)
     first, *second = (study.source.spellings(name)[0] for name in subject.first_two)
     suggested["variable"] = "all" if step.start.variable == "all" else first
     if step.start.variable == "two" and second:
@@ -156,10 +157,7 @@ def _on_the_steps_data(visit: Visit, step: Step) -> Visit:
 
 def _way_on(at: Bookmark) -> None:
     steps = at.lesson.steps
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            f"{plain(at.lesson.title)}, step {at.index + 1} of {len(steps)}. {at.lesson.credit}"
-        )
+    with st.container(horizontal=True, horizontal_alignment="right"):
         if at.index + 1 < len(steps):
             _turn(at, +1, f"Next: {steps[at.index + 1].title}", "bottom", type="primary")
         elif at.number + 1 in lesson_files():
@@ -171,6 +169,7 @@ def _way_on(at: Bookmark) -> None:
                     {"lesson": str(at.number + 1)}, forget=("step", *_VIEW_KEYS)
                 ),
             )
+    st.caption(f"{plain(at.lesson.title)}, step {at.index + 1} of {len(steps)}. {at.lesson.credit}")
 
 
 def _scroll_to_top(at: Bookmark) -> None:

@@ -90,7 +90,7 @@ class CurveView(_View):
         super().__init__(setup, values)
         self.curves = curves_of(setup, values)
         stops = fits.query_stops(self.curves)
-        self.middle = float(stops[np.abs(stops - self._typical()).argmin()])
+        self.middle = float(stops[np.abs(stops - fits.typical_query(self.curves)).argmin()])
         self.stops = address.number("query", stops, self.middle, *self._reach(stops)).limits[
             "options"
         ]
@@ -99,10 +99,6 @@ class CurveView(_View):
             lambda: fits.probes(fitted_of(setup), values, self.stops),
         )
         self.scene = curve_scene(self.curves, METHODS[setup.method], self.probes)
-
-    def _typical(self) -> float:
-        middle = float(np.percentile(self.curves.train.X, 50, method="nearest"))
-        return math.exp(middle) if self.curves.variable.log else middle
 
     def _reach(self, stops: Floats) -> tuple[float, float]:
         """A link may put the query a little beyond the data."""

@@ -1,0 +1,175 @@
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from regress_lab.cli import main
+from regress_lab.lessons.content import lesson_files, read_lesson
+from regress_lab.studies import tuning
+from tests.pages.awkward import awkward_tables
+from tests.pages.visit import address_of, figures_of, go_to, open_link, rerun, text_of, upload
+
+TABLES = awkward_tables()
+LESSONS = {number: read_lesson(path) for number, path in lesson_files().items()}
+
+
+def press(app, key):
+    return rerun(app.button(key=key).click())
+
+
+def every_step(app, numbers=LESSONS):
+    for number in numbers:
+        rerun(app.segmented_control(key="lesson").set_value(number))
+        for step in LESSONS[number].steps:
+            rerun(app.selectbox(key="step").set_value(step.id))
+            assert app.title[0].value == step.title
+            yield step
+
+
+def fields(app):
+    """The answer fields, in the order of the exercises."""
+    return [each for each in app.main if (getattr(each, "key", "") or "").startswith("response_")]
+
+
+def answer(app, response, index=0):
+    field = fields(app)[index]
+    field.set_value(response)
+    return press(app, field.key.replace("response", "check"))
+
+
+def assert_sound(app):
+    text = text_of(app)
+    assert figures_of(app) or "numeric variable" in text
+    assert not app.error and not re.search(r"does not fit here|\{\{|\bnan\b", text)
+
+
+@pytest.mark.parametrize("data", ["concrete", "sine"])
+def test_every_step_runs_on_other_samples(data, needs):
+    needs("/?data=linear")
+    app = open_link(f"/lessons?data={data}")
+    for _ in every_step(app):
+        assert_sound(app)
+
+
+@pytest.mark.parametrize("name", ["two rows", "five rows", "categories", "mixed", "wide"])
+def test_every_step_runs_on_an_upload_and_takes_the_keys_answers(name, needs, tmp_path):
+    needs("/?data=linear")
+    file = tmp_path / TABLES[name][0]
+    file.write_bytes(TABLES[name][1])
+    printed = "".join(CliRunner().invoke(main, ["answers", n, str(file)]).output for n in "12")
+    key = iter(re.findall(r"^ {7}(?:Answer: (.*?)(?: \(tied.*)?|No answer.*)$", printed, re.M))
+    app = go_to(upload(open_link("/data"), TABLES[name]), "lessons")
+    for step in every_step(app):
+        assert_sound(app)
+        responses = list(filter(None, [next(key) for _ in step.exercises]))
+        assert len(fields(app)) == len(responses)
+        for index, response in enumerate(responses):
+            assert len(answer(app, response, index).success) == index + 1, (step.id, response)
+
+
+def test_a_step_starts_the_controls_and_a_link_overrides_it():
+    link = "/lessons?data=concrete&step=neighbours"
+    assert open_link(link).slider(key="k").value == 9
+    app = open_link(link + "&k=4&variable=age")
+    assert app.slider(key="k").value == 4 and app.selectbox(key="variable").value.startswith("age")
+    press(press(app, "turn_top_on"), "turn_top_back")
+    assert app.slider(key="k").value == 9
+    assert address_of(app) == {"data": "concrete", "lesson": "1", "step": "neighbours"}
+    rerun(app.slider(key="k").set_value(12))
+    assert open_link(link + f"&k={address_of(app)['k']}").slider(key="k").value == 12
+
+
+def test_a_steps_settings_stay_in_the_lesson():
+    app = open_link("/lessons?data=concrete&step=folds")
+    assert "by 3 folds" in text_of(app)
+    assert "by 10 folds" in text_of(go_to(app, "validation"))
+
+
+def test_a_step_is_named_by_id_or_number_and_a_wrong_one_gets_a_notice():
+    assert open_link("/lessons?step=6").title[0].value == "The smallest k, and ties"
+    app = open_link("/lessons?lesson=9&step=99")
+    assert app.title[0].value == "Rows and variables" and len(app.warning) == 2
+
+
+def test_wrong_then_right(needs):
+    app = open_link(needs("/lessons?data=stock&step=ties"))
+    assert "Give an answer" in text_of(answer(app, ""))
+    assert "is not a number" in text_of(answer(app, "zero"))
+    assert "Not yet" in text_of(answer(app, "0")) and "1.797" not in app.warning[0].value
+    assert "1 of 24 right" in text_of(answer(app, "1,8")) and "Not yet" not in text_of(app)
+
+
+def test_an_answer_that_was_shown_earns_nothing():
+    app = answer(open_link("/lessons?data=concrete&step=k"), "1")
+    press(app, fields(app)[0].key.replace("response", "show"))
+    assert "The answer: 824" in text_of(app)
+    assert "0 of 24 right" in text_of(answer(app, "824"))
+
+
+def test_answers_outlast_steps_and_pages_and_stay_with_their_data():
+    app = answer(open_link("/lessons?data=concrete&step=k"), "824")
+    press(press(app, "turn_top_on"), "turn_top_back")
+    go_to(go_to(app, "data"), "lessons")
+    assert fields(app)[0].value == "824" and app.success
+    rerun(app.selectbox(key="data").set_value("wave"))
+    assert fields(app)[0].value == "" and "0 of 24 right" in text_of(app)
+    rerun(app.selectbox(key="data").set_value("concrete"))
+    assert fields(app)[0].value == "824" and app.success
+
+
+def test_a_hidden_test_error_is_in_no_step(needs):
+    app = open_link(needs("/lessons?data=stock&hide=1"))
+    told = []
+    for step in every_step(app, [1]):
+        text = text_of(app)
+        assert not re.search(r"43\.8\b|43\.79|6\.747|6\.963|6\.954|11\.51|0\.829", text), step.id
+        assert "Test" not in [
+            trace["name"] for each in figures_of(app) for trace in each["data"] if trace["x"]
+        ]
+        told += [step.id] * ("The test error is hidden" in text)
+    assert told == ["baseline", "test-curve", "leave-one-out"]
+
+
+def test_one_click_leads_to_the_lessons_data(needs):
+    needs("/?data=weighted")
+    app = press(open_link("/lessons?lesson=2&step=local-line&data=concrete"), "own_data")
+    assert "slope 0.299180208249591" in text_of(app)
+    assert "own_data" not in [button.key for button in app.button]
+
+
+@pytest.mark.parametrize(
+    ("page", "step"),
+    [
+        ("knn", "step=test-curve"),
+        ("lwr", "lesson=2&step=choosing"),
+        ("variables", "step=variables"),
+    ],
+)
+def test_a_check_reuses_what_its_chart_computed(page, step, monkeypatch):
+    data = "data=walk&rows=61"
+    open_link(f"/{page}?{data}")
+    for name in "error_curve", "variable_sweep":
+        monkeypatch.setattr(tuning, name, lambda *_, **__: pytest.fail("computed again"))
+    assert fields(open_link(f"/lessons?{data}&{step}"))
+
+
+def test_a_column_name_stays_text():
+    table = b"![x](http://127.0.0.1/a),y\n" + b"".join(b"%d.5,%d\n" % (i, i**2) for i in range(9))
+    app = go_to(upload(open_link("/data"), ("names.csv", table)), "lessons")
+    rerun(app.selectbox(key="step").set_value("ties"))
+    assert "On ![x](http://127.0.0.1/a) alone" in text_of(app)
+    assert not any("![x]" in each.value for each in app.markdown)
+    assert not any("![x]" in each.label for each in fields(app))
+
+
+def test_a_course_adds_a_step_and_hears_of_a_mistake(tmp_path, monkeypatch):
+    monkeypatch.setenv("REGRESS_LAB_COURSE", str(tmp_path))
+    lesson = lesson_files()[1].read_text(encoding="utf-8")
+    step = (
+        '[[step]]\nid = "mine"\ntitle = "Mine"\nviews = ["bias-variance"]\nidea = "{{rows}} rows"'
+    )
+    (tmp_path / "lesson1.toml").write_text(lesson + step, encoding="utf-8")
+    app = open_link("/lessons?data=concrete&step=mine")
+    assert "1,030 rows" in text_of(app) and figures_of(app)
+    (tmp_path / "lesson1.toml").write_text(lesson + step.replace("rows", "cows"), encoding="utf-8")
+    assert "lesson1.toml, step 18 (mine), idea" in text_of(rerun(app))
