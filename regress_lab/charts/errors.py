@@ -1,18 +1,16 @@
-"""Error against the knob, and against the variable."""
+"""Error against the knob."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from regress_core import ErrorCurve
 from regress_core.checks import Floats
 from regress_lab.charts import style
+from regress_lab.charts.labels import labelled_point, levels
 from regress_lab.charts.scene import Move, Scene, by_knob
-from regress_lab.charts.style import Trace, dots, faded, figure, line, literal, plain_axis
-
-_LABEL_FONT = {"size": 12, "shadow": "auto"}  # the halo keeps it readable where a line crosses
+from regress_lab.charts.style import Trace, dots, faded, figure, line, plain_axis
 
 
 def knob_axis(knob: str, values: Floats) -> dict[str, Any]:
@@ -70,11 +68,13 @@ def error_scene(
             line("Current", [], [0, top], {"color": style.FIT, "width": 1.5}, **mark),
             dots("Current errors", [], [], {"color": colours, "size": 9}, **mark),
         ]
-    levels = _levels({name: level for name, level in near.items() if level < top})
-    if above := [f"{name} {level:.3g}" for name, level in references.items() if level >= top]:
-        levels["annotations"].append(_label("↑ " + "<br>↑ ".join(above), 1, top, "top"))
     y_axis = plain_axis(style.LOSS_NAMES[loss], range=[0, top])
-    return Scene(figure(traces, xaxis=knob_axis(knob, values), yaxis=y_axis, **levels), moves)
+    return Scene(
+        figure(
+            traces, xaxis=knob_axis(knob, values), yaxis=y_axis, **levels(references, stacked, top)
+        ),
+        moves,
+    )
 
 
 def _uncertainty(curve: ErrorCurve) -> list[Trace]:
@@ -88,81 +88,18 @@ def _uncertainty(curve: ErrorCurve) -> list[Trace]:
 
 def _minima(curve: ErrorCurve, symbol: str) -> list[Trace]:
     star = {"color": style.VALIDATION, "symbol": "star", "size": 15}
-    least = curve.validation[curve.best_index]
-    marks = [
-        _marked(
-            "Best", f"best {symbol} = {curve.best:g}", curve, curve.best_index, least, star, "top"
-        )
-    ]
+    marks = [("Best", f"best {symbol} = ", curve.best_index, curve.validation, star)]
     if curve.test is not None and not np.isnan(curve.test).all():
-        at = np.nanargmin(curve.test)
         ring = {"color": style.TEST, "symbol": "circle-open", "size": 12, "line_width": 2}
-        text = f"test minimum: {curve.values[at]:g}"
-        marks.append(_marked("Test minimum", text, curve, int(at), curve.test[at], ring, "bottom"))
-    return marks
-
-
-def _marked(
-    name: str, text: str, curve: ErrorCurve, at: int, error: float, marker: Trace, side: str
-) -> Trace:
-    """One labelled point, with its label on the side that has room."""
-    across = ("right", "center", "center", "left")[4 * at // len(curve.values)]
-    label = {
-        "mode": "markers+text",
-        "text": [text],
-        "textfont": _LABEL_FONT,
-        "textposition": f"{side} {across}",
-    }
-    return dots(
-        name, [curve.values[at]], [error], marker, showlegend=False, cliponaxis=False, **label
-    )
-
-
-def _label(text: str, x: float, y: float, side: str) -> dict[str, Any]:
-    place = {"xref": "paper", "x": x, "y": y, "yanchor": side, "showarrow": False}
-    return {"text": text, "font": _LABEL_FONT, "align": "right", **place}
-
-
-def _levels(references: Mapping[str, float]) -> dict[str, Any]:
-    rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
-    rule |= {"line": {"color": style.NEUTRAL, "width": 1}}
-    return {
-        "shapes": [rule | {"y0": level, "y1": level} for level in references.values()],
-        # Each label has its own stretch of the width, so that equal levels stay readable.
-        "annotations": [
-            _label(name, x, level, "bottom")
-            for x, (name, level) in zip((0.3, 0.62, 1), references.items(), strict=False)
-        ],
-    }
-
-
-def stems(
-    names: Sequence[str],
-    heights: Mapping[str, Floats],
-    title: str,
-    *,
-    baseline: float | None = None,
-    log: bool = False,
-) -> go.Figure:
-    """One stem a variable for each entry of `heights`."""
-    traces: list[Trace] = []
-    floor = min(np.nanmin(each) for each in heights.values()) / 2 if log else 0
-    for order, (name, height) in enumerate(heights.items()):
-        stroke = style.LINES.get(name, {"color": style.FIT})
-        x = np.arange(len(names)) + 0.22 * (order - (len(heights) - 1) / 2)
-        marker = {"color": stroke["color"], "size": 10, "symbol": "diamond" if order else "circle"}
-        drop = {"type": "data", "symmetric": False, "array": 0 * height, "width": 0}
-        drop |= {"arrayminus": height - floor, "color": stroke["color"]}
-        hover = {"text": list(map(literal, names)), "hoverinfo": "text+y+name"}
-        traces.append(dots(name, x, height, marker, error_y=drop, showlegend=True, **hover))
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [literal(n, 18) for n in names]}
-    y_axis = plain_axis(title, type="log") if log else plain_axis(title, rangemode="tozero")
-    if baseline and max(np.nanmax(each) for each in heights.values()) > 2 * baseline:
-        y_axis["range"] = [0, 2 * baseline]
-    return figure(
-        traces,
-        380,
-        xaxis=plain_axis("variable", range=[-0.6, len(names) - 0.4], **ticks),
-        yaxis=y_axis,
-        **_levels({} if baseline is None else {"Mean baseline": baseline}),
-    )
+        marks.append(
+            ("Test minimum", "test minimum: ", int(np.nanargmin(curve.test)), curve.test, ring)
+        )
+    marks.sort(key=lambda mark: -mark[3][mark[2]])  # the higher one is labelled above
+    traces = []
+    for (name, text, at, errors, marker), side in zip(marks, ("top", "bottom"), strict=False):
+        across = ("right", "center", "center", "left")[4 * at // len(errors)]
+        value = curve.values[at]
+        traces.append(
+            labelled_point(name, f"{text}{value:g}", value, errors[at], marker, f"{side} {across}")
+        )
+    return traces

@@ -48,7 +48,7 @@ def curve_scene(curves: Curves, name: str, probes: Probes | None = None) -> Scen
     shade = {"fill": "tozeroy", "fillcolor": faded(style.QUERY, 0.22), "yaxis": "y2"}
     traces += [
         line("Weights", [np.nan], probes.profile, {"color": style.QUERY, "width": 1}, **shade),
-        dots("Neighbours", [], [], _RINGS, **_UNLISTED),
+        dots("Neighbours", [np.nan], [np.nan], _RINGS, **_UNLISTED),
     ]
     if probes.slopes is not None:
         ends = curves.grid[[0, -1]] - probes.queries[:, None]
@@ -148,5 +148,5 @@ def rings(
     else:
         where = _place(cloud, X)
     sizes = 4 + 12 * np.sqrt(np.abs(weights) / np.abs(weights).max(initial=1e-300))
-    arrays = {"x": where[0], "y": where[1], "marker.size": sizes}
+    arrays = {"x": where[0], "y": where[1], "size": sizes}
     return tuple(Move(RINGS_TRACE, name, array[None, None]) for name, array in arrays.items())

@@ -19,9 +19,9 @@ LINES = {
     "Validation": {"color": VALIDATION, "dash": "solid", "width": 3},
     "Test": {"color": TEST, "dash": "dash", "width": 2},
 }
-MARKERS = {
-    "Train": {"color": TRAIN, "size": 6, "opacity": 0.55},
-    "Test": {"color": TEST, "size": 6, "opacity": 0.8, "symbol": "diamond"},
+MARKERS = {  # a see-through colour paints much faster than `opacity`
+    "Train": {"color": "rgba(61,143,214,0.6)", "size": 6},
+    "Test": {"color": "rgba(10,161,119,0.8)", "size": 6, "symbol": "diamond"},
 }
 LOSS_NAMES = {
     "squared": "mean squared error",
@@ -70,7 +70,8 @@ def axis(variable: Variable, limits: list[float]) -> dict[str, Any]:
     """An axis in the variable's own units, fixed to `limits`, which are in the model's."""
     titled = plain_axis(literal(variable.name))
     if variable.log:
-        return titled | {"type": "log", "range": [end / math.log(10) for end in limits]}
+        ends = [end / math.log(10) for end in limits]
+        return titled | {"type": "log", "range": ends, "minorloglabels": "complete"}
     titled["range"] = on_axis(variable, limits).tolist()
     if variable.kind == "category":
         titled["tickvals"] = list(range(len(variable.levels)))

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from regress_lab.ui.text import exactly
+from regress_lab.notation import exactly
 
 T = TypeVar("T")
 

@@ -3,22 +3,28 @@
 
 const MOST_RINGS = 100;
 
-// Several mounts can move one chart, so they share one loop.
+// Several mounts can move one chart, so they share one stage.
 const stage = (window.regressLabStage ??= { mounts: new Map(), shown: new WeakMap() });
 
+// A packed table becomes a function from the sliders' positions to one row. While the row stays
+// the same, so does the array that is returned.
 function unpack({ shape, offset, scale, bytes }) {
   const values = new Float32Array(Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0)).buffer);
   const [knobs, queries, length] = shape;
+  let last, row;
   return (knob, query) => {
     const start = ((knobs > 1 ? knob : 0) * queries + (queries > 1 ? query : 0)) * length;
-    return Array.from(values.subarray(start, start + length), (v) => offset + scale * v);
+    if (start !== last) {
+      row = Array.from(values.subarray(start, start + length), (v) => offset + scale * v);
+    }
+    last = start;
+    return row;
   };
 }
 
 function nearest(count, distance) {
-  let best = 0;
-  for (let i = 1; i < count; i++) if (distance(i) < distance(best) || isNaN(distance(best))) best = i;
-  return best;
+  const distances = Array.from({ length: count }, (_, i) => distance(i));
+  return Math.max(distances.indexOf(Math.min(...distances.filter(Number.isFinite))), 0);
 }
 
 function position(slider) {
@@ -37,62 +43,66 @@ function neighbourhood({ trace, centre, reach, profile, points, log, factor }, k
   const [half] = reach(knob, query);
   const onAxis = (x) => (log ? Math.exp(x) : x * factor);
   const last = profile.length - 1;
-  const weight = (x) => profile[Math.round((((x - middle) / half || 0) + 1) * last / 2)];
+  const weight = (x) => profile[Math.round(((((x - middle) / half || 0) + 1) * last) / 2)];
   const inside = points.filter(([x]) => Math.abs(x - middle) <= half * 1.0001);
   const rings = inside.filter((_, i) => i % Math.ceil(inside.length / MOST_RINGS) === 0);
-  const edge = profile.map((_, i) => onAxis(middle + half * (2 * i / last - 1)));
   return {
-    [trace]: { x: edge },
+    [trace]: { x: profile.map((_, i) => onAxis(middle + half * ((2 * i) / last - 1))) },
     [trace + 1]: {
       x: rings.map(([x]) => onAxis(x)),
       y: rings.map(([, y]) => y),
-      "marker.size": rings.map(([x]) => 14 * Math.sqrt(weight(x))),
+      size: rings.map(([x]) => 14 * Math.sqrt(weight(x))),
     },
   };
 }
 
+// Plotly.animate lays the whole figure out again for each frame, which is most of a frame's
+// time. This runs Plotly's own calculation and drawing for the one trace.
+function replot(plot, index, { size, ...arrays }) {
+  const full = plot._fullData[index];
+  for (const trace of [plot.data[index], full]) {
+    Object.assign(trace, arrays);
+    if (size) trace.marker.size = size;
+  }
+  if (full.visible !== true) return; // hidden from the legend
+  if (full.type === "scatter") full._length = Math.min(full.x.length, full.y.length);
+  const points = full._module.calc(plot, full);
+  points[0] = { t: {}, ...points[0], trace: full };
+  plot.calcdata[index] = points;
+  const subplot = plot._fullLayout._plots[full.xaxis + full.yaxis];
+  const layer = subplot.plot.select(`.${full.type}layer`);
+  full._module.plot(plot, subplot, [points], layer, { duration: 0 });
+}
+
+function show(plot, chart, knob, query) {
+  const shown = stage.shown.get(plot.data) ?? new WeakMap(); // a redraw replaces plot.data
+  stage.shown.set(plot.data, shown);
+  const isNew = (part, frame) => shown.get(part) !== frame && shown.set(part, frame);
+  const changes = {};
+  for (const move of chart.moves) {
+    const { trace, attribute, table, columns } = move;
+    const row = table(knob, query);
+    if (!isNew(move, row)) continue;
+    const line = (_, i) => row.slice(i * columns, (i + 1) * columns);
+    changes[trace] ??= {};
+    changes[trace][attribute] = columns ? Array.from({ length: row.length / columns }, line) : row;
+  }
+  if (chart.neighbourhood && isNew(chart.neighbourhood, `${knob} ${query}`)) {
+    Object.assign(changes, neighbourhood(chart.neighbourhood, knob, query));
+  }
+  for (const [trace, arrays] of Object.entries(changes)) replot(plot, trace, arrays);
+}
+
 function draw() {
-  stage.waiting = false;
-  const plots = new Map();
   for (const mount of stage.mounts.values()) {
-    const at = [position(mount.knob), position(mount.query)];
     for (const [key, chart] of Object.entries(mount.charts)) {
       const plot = plotOf(key);
       // A new figure arrives before its frames, and the old ones would move the wrong traces.
       if (plot?.data?.map((trace) => trace.name).join() !== chart.traces) continue;
-      if (plot._fullLayout) plots.set(plot, [...(plots.get(plot) ?? []), [chart, ...at]]);
+      if (!plot.querySelector(".trace")) continue;
+      show(plot, chart, position(mount.knob), position(mount.query));
     }
   }
-  for (const [plot, layers] of plots) {
-    // plot.data is replaced when Streamlit redraws the chart, as on a change of theme.
-    const state = [plot.data, ...layers.flat()];
-    const before = stage.shown.get(plot);
-    if (before && state.every((part, i) => part === before[i])) continue;
-    stage.shown.set(plot, state);
-    const changes = {};
-    for (const [chart, knob, query] of layers) {
-      for (const { trace, attribute, table, columns } of chart.moves) {
-        const row = table(knob, query);
-        const grid = (_, i) => row.slice(i * columns, (i + 1) * columns);
-        (changes[trace] ??= {})[attribute] = columns
-          ? Array.from({ length: row.length / columns }, grid)
-          : row;
-      }
-      if (chart.neighbourhood) Object.assign(changes, neighbourhood(chart.neighbourhood, knob, query));
-    }
-    // Only scatter traces can be updated without a redraw.
-    const redraw = layers.some(([chart]) => chart.moves.some((move) => move.columns));
-    window.Plotly.animate(
-      plot,
-      { data: Object.values(changes), traces: Object.keys(changes).map(Number) },
-      { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw } },
-    ).catch(() => {}); // a newer frame interrupted this one
-  }
-}
-
-function drawSoon() {
-  if (!stage.waiting) requestAnimationFrame(draw);
-  stage.waiting = true;
 }
 
 // The query position nearest to a click, or undefined for a click elsewhere.
@@ -115,24 +125,21 @@ function picked(event) {
   }
 }
 
+if (!stage.observer) {
+  // A thumb that moves changes its aria-valuetext; a chart that is drawn adds elements.
+  stage.observer = new MutationObserver(draw);
+  const watched = { subtree: true, childList: true, attributeFilter: ["aria-valuetext"] };
+  stage.observer.observe(document.body, watched);
+  document.addEventListener("click", (event) => {
+    const query = picked(event);
+    if (query !== undefined) stage.mounts.forEach((mount) => mount.onPick?.(query));
+  });
+}
+
 export default function ({ data, key, setTriggerValue }) {
   const mount = JSON.parse(data, (_, part) => (part?.bytes === undefined ? part : unpack(part)));
+  if (mount.clicks) mount.onPick = (query) => setTriggerValue("pick", query);
   stage.mounts.set(key, mount);
-  const observer = new MutationObserver(drawSoon);
-  observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-valuetext"] });
-  const onClick = (event) => {
-    const query = picked(event);
-    if (query !== undefined) setTriggerValue("pick", query);
-  };
-  stage.release?.[key]?.();
-  if (mount.clicks) document.addEventListener("click", onClick);
-  const release = () => {
-    observer.disconnect();
-    document.removeEventListener("click", onClick);
-    if (stage.mounts.get(key) === mount) stage.mounts.delete(key);
-  };
-  // Streamlit calls this function again for new data without running the last clean-up.
-  (stage.release ??= {})[key] = release;
-  drawSoon();
-  return release;
+  draw();
+  return () => stage.mounts.get(key) === mount && stage.mounts.delete(key);
 }

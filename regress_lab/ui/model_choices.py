@@ -12,13 +12,13 @@ from regress_core.kernels import KERNELS
 from regress_core.losses import LOSSES
 from regress_core.lwr import MAX_QUADRATIC_COLUMNS
 from regress_lab.charts.style import LOSS_NAMES
+from regress_lab.notation import exactly
 from regress_lab.studies.folds import fewest_fitted_rows
 from regress_lab.studies.tuning import most_correlated, score_values, tune
 from regress_lab.ui import address
 from regress_lab.ui.address import Choice
 from regress_lab.ui.live import Slider
 from regress_lab.ui.study import Study
-from regress_lab.ui.text import exactly
 
 METHODS = {"knn": "k-NN", "lwr": "LWR"}
 _DEGREES = {0: "Mean", 1: "Line", 2: "Parabola"}

@@ -139,9 +139,11 @@ class CurveView(_View):
                 f"{counted(value, 'row')}, all within {radius} of the query."
             )
         slope = self.probes.slopes[at]
+        units = ", in natural logs" * (self.curves.variable.log or self.curves.outcome.log)
+        units += ", against days since 1970" * (self.curves.variable.kind == "date")
         return (
             f"It predicts {self.predicts(prediction)}. In the column's own units, the bandwidth is "
-            f"{radius}.  \n:small[Local line: slope {slope:.15g}, "
+            f"{radius}.  \n:small[Local line{units}: slope {slope:.15g}, "
             f"intercept {prediction - slope * query:.15g}.]  \n"
             f":small[Least-squares line: slope {self.curves.slope:.6g}, "
             f"intercept {self.curves.intercept:.6g}.]"

@@ -4,6 +4,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from regress_core import InputError
 from regress_lab.locations import APP_FOLDER
@@ -28,6 +29,9 @@ _HERE = Path(__file__).parent
 _STYLE = f"<style>{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _visit: ContextVar[Visit] = ContextVar("visit")
+
+# Visitors already share the cores, and on a busy machine BLAS's own threads slow a fit tenfold.
+threadpool_limits(1, "blas")
 
 
 def page_path(name: str) -> Path:

@@ -4,7 +4,8 @@ import numpy as np
 import streamlit as st
 
 from regress_core import ErrorCurve
-from regress_lab.charts.errors import named_errors, stems
+from regress_lab.charts.errors import named_errors
+from regress_lab.charts.stems import stems
 from regress_lab.charts.style import KNOB_SYMBOLS, LOSS_NAMES
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.knobs import SMALL
