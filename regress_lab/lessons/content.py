@@ -51,14 +51,17 @@ def _parse(quantity: str) -> tuple[str, Case]:
         raise ValueError(f"in {quoted(quantity)}, {first['loc'][0]}: {first['msg']}") from error
 
 
+def _compute(quantity: str, subject: Subject) -> Any:
+    name, case = _parse(quantity)
+    try:
+        return (WORDS.get(name) or ANSWERS[name])(subject, case)
+    except InputError as error:  # the rest of the step can still be read
+        raise Unavailable(str(error)) from error
+
+
 def fill(text: str, subject: Subject, escape: Escape = str) -> str:
     """Put values in the placeholders. Raises Unavailable."""
-
-    def value(match: re.Match[str]) -> str:
-        name, case = _parse(match[1])
-        return escape((WORDS.get(name) or ANSWERS[name])(subject, case))
-
-    return _PLACEHOLDER.sub(value, text)
+    return _PLACEHOLDER.sub(lambda match: escape(_compute(match[1], subject)), text)
 
 
 def fill_paragraphs(text: str, subject: Subject, escape: Escape = str) -> str:
@@ -116,8 +119,7 @@ class Exercise(_Part):
     def solve(self, subject: Subject) -> Answer:
         """Raises Unavailable."""
         if self.answer:
-            name, case = _parse(self.answer)
-            return ANSWERS[name](subject, case)
+            return _compute(self.answer, subject)
         # Sorting hides which option is right. Shortest first also puts numbers in order.
         options = sorted({str(self.right), *self.wrong}, key=lambda text: (len(text), text))
         return Pick(str(self.right), tuple(options))

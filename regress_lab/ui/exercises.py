@@ -48,7 +48,7 @@ def _exercise(exercise: Exercise, subject: Subject, sheet: Sheet, place: Place) 
         answer = exercise.solve(subject)
     except Unavailable as reason:
         st.markdown(filled(exercise.question))
-        st.info(str(reason), icon=":material/info:")
+        st.info(plain(reason), icon=":material/info:")
         return
     key = f"{id(sheet)}_{hash((place, attempt.question))}"
     with st.form(f"form_{key}", border=False):

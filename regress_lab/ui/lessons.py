@@ -3,6 +3,7 @@
 import contextlib
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -72,19 +73,22 @@ def choose_step(visit: Visit) -> Bookmark:
                 label_visibility="collapsed",
                 filter_mode=None,
             )
-            _turn(bookmark, +1, "Next", "top", icon=":material/chevron_right:")
+            _turn(
+                bookmark, +1, "Next", "top", icon=":material/chevron_right:", icon_position="right"
+            )
         if visit.study.source.sample != (own := catalogue()[lesson.data]):
             st.button(
                 f"Use the lesson's data, {plain(own.title)}",
                 "own_data",
                 type="tertiary",
                 icon=":material/swap_horiz:",
-                on_click=lambda: address.update({"data": lesson.data}, forget=address.DATASET_KEYS),
+                on_click=_use_own_data,
+                args=(lesson,),
             )
     return bookmark
 
 
-def _turn(at: Bookmark, by: int, label: str, where: str, **style: object) -> None:
+def _turn(at: Bookmark, by: int, label: str, where: str, **style: Any) -> None:
     steps, index = at.lesson.steps, at.index + by
     st.button(
         label,
@@ -93,7 +97,7 @@ def _turn(at: Bookmark, by: int, label: str, where: str, **style: object) -> Non
             {"lesson": str(at.number), "step": steps[index].id}, forget=_VIEW_KEYS
         ),
         disabled=not 0 <= index < len(steps),
-        **style,  # type: ignore[arg-type]
+        **style,
     )
 
 
@@ -108,7 +112,7 @@ def show_step(visit: Visit, at: Bookmark) -> None:
     if text := filled(step.guess):
         guess.info(f"**Guess first.** {text}")
     if visit.study.source is not own:
-        guess.caption(f"This step has its own dataset: **{plain(subject.name)}**.")
+        guess.caption(f"This step sets your dataset, **{plain(own.table.name)}**, aside.")
     for view in step.views:
         try:
             show_view(view, visit, subject.first_two[0])
@@ -161,15 +165,22 @@ def _way_on(at: Bookmark) -> None:
         if at.index + 1 < len(steps):
             _turn(at, +1, f"Next: {steps[at.index + 1].title}", "bottom", type="primary")
         elif at.number + 1 in lesson_files():
-            st.button(
-                f"On to lesson {at.number + 1}",
-                "next_lesson",
-                type="primary",
-                on_click=lambda: address.update(
-                    {"lesson": str(at.number + 1)}, forget=("step", *_VIEW_KEYS)
-                ),
-            )
+            label = f"On to lesson {at.number + 1}"
+            st.button(label, "next_lesson", type="primary", on_click=_next_lesson, args=(at,))
     st.caption(f"{plain(at.lesson.title)}, step {at.index + 1} of {len(steps)}. {at.lesson.credit}")
+
+
+def _next_lesson(at: Bookmark) -> None:
+    """A class on this lesson's data moves on to the next one's. Other data stays."""
+    number = at.number + 1
+    address.update({"lesson": str(number)}, forget=("step", *_VIEW_KEYS))
+    if address.chosen()["data"] == at.lesson.data:
+        with contextlib.suppress(InputError):  # the page reports a mistake in the file
+            _use_own_data(read_lesson(lesson_files()[number]))
+
+
+def _use_own_data(lesson: Lesson) -> None:
+    address.update({"data": lesson.data}, forget=address.DATASET_KEYS)
 
 
 def _scroll_to_top(at: Bookmark) -> None:

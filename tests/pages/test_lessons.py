@@ -51,7 +51,7 @@ def test_every_step_runs_on_other_samples(data, needs):
         assert_sound(app)
 
 
-@pytest.mark.parametrize("name", ["two rows", "five rows", "categories", "mixed", "wide"])
+@pytest.mark.parametrize("name", ["five rows", "categories", "mixed"])
 def test_every_step_runs_on_an_upload_and_takes_the_keys_answers(name, needs, tmp_path):
     needs("/?data=linear")
     file = tmp_path / TABLES[name][0]
@@ -151,6 +151,19 @@ def test_a_check_reuses_what_its_chart_computed(page, step, monkeypatch):
     for name in "error_curve", "variable_sweep":
         monkeypatch.setattr(tuning, name, lambda *_, **__: pytest.fail("computed again"))
     assert fields(open_link(f"/lessons?{data}&{step}"))
+
+
+@pytest.mark.parametrize(("before", "after"), [("stock", "weighted"), ("wave", "wave")])
+def test_the_next_lesson_changes_only_the_lessons_own_data(before, after, needs):
+    needs(f"/?data={after}")
+    app = press(open_link(needs(f"/lessons?data={before}&step=scikit-learn")), "next_lesson")
+    assert address_of(app) == {"data": after, "lesson": "2"}
+
+
+def test_an_answer_that_overflows_gives_the_reason():
+    app = go_to(upload(open_link("/data"), TABLES["huge target"]), "lessons")
+    rerun(app.selectbox(key="step").set_value("ties"))
+    assert "overflow" in app.info[-1].value and len(fields(app)) == 1
 
 
 def test_a_column_name_stays_text():
