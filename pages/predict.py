@@ -6,9 +6,10 @@ from regress_lab.ui.predict.takeaway import downloads, settings_loader
 from regress_lab.ui.predict.verdict import columns_view, verdict_view
 from regress_lab.ui.router import open_page
 
-study = open_page().study
+visit = open_page()
+study = visit.study
 heading("Which model should I trust?", study)
-analysis = verdict_view(study)
+analysis = verdict_view(visit)
 
 st.header("Predict new rows", anchor=False)
 predictions = predictions_view(analysis)

@@ -10,7 +10,7 @@ from regress_lab.settings import Settings
 
 class _Stored(BaseModel):
     # A mistyped name must not silently fall back to a default.
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", strict=True)
 
     regress_lab_settings: Literal[1]
     settings: Settings

@@ -23,7 +23,7 @@ BASELINES = ("mean", "line")
 MOST_SLOPES = 30  # beyond this many columns, a line for each query costs too much
 INNER_FOLDS = 5
 _KS = np.array([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70, 100, 140, 200])
-_TAUS = np.array([0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3])
+_TAUS = np.array([0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 4, 10])
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +34,6 @@ class Fit:
 
     def predict(self, X: Floats) -> Floats:
         return self.model.predict(self.transform(X))
-
-    @property
-    def knob(self) -> float | None:
-        model = self.model
-        return getattr(model, model.knob) if isinstance(model, LocalRegressor) else None
 
     def describe(self) -> str:
         model = self.model
@@ -59,15 +54,14 @@ def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
     X, y, prepare = dataset.X[rows], dataset.y[rows], dataset.prepare
     transform: Transform = prepare(X) if prepare else np.asarray
     X = transform(X)
-    if name not in ("knn", "lwr"):
-        auto = AutoLocal(seed=dataset.settings.seed)
-        model = {"mean": Mean(), "line": LeastSquares(), "auto": auto}[name]
+    if name == "mean" or len(rows) == 1:
+        return Fit(Mean().fit(X, y), transform)
+    if name in ("line", "auto"):
+        model = LeastSquares() if name == "line" else AutoLocal(seed=dataset.settings.seed)
         return Fit(model.fit(X, y), transform)
 
     variants, values, sample = _search(name, *X.shape)
     cv = _inner_folds(dataset, rows)
-    if cv is None:
-        return Fit(variants[0].clone(**{variants[0].knob: values[0].item()}).fit(X, y), transform)
     unit_free = y / column_scales(y[:, None])  # so that no squared error overflows
     curves = [
         error_curve(each, X, unit_free, values, cv=cv, seed=dataset.settings.seed, sample=sample)
@@ -84,23 +78,21 @@ def _search(name: str, rows: int, columns: int) -> tuple[list[LocalRegressor], n
     variants: list[LocalRegressor]
     if name == "knn":
         variants = [KNN(scale=True), KNN(weights="distance", scale=True)]
-        values, affordable = _KS[: max(1, np.count_nonzero(rows > _KS))], 2e8 / (rows * columns)
+        values, affordable = _KS[: max(1, np.searchsorted(_KS, rows))], 2e8 / (rows * columns)
     elif columns == 1:
-        variants, values, affordable = [LWR(scale=True)], np.r_[_TAUS, 5, 10], 2000
+        variants, values, affordable = [LWR(scale=True)], _TAUS, 2000
     else:
         degree = int(columns <= MOST_SLOPES)
         # The ridge tames lines that rest on a few rows.
         variants = [LWR(degree=degree, ridge=1e-3, scale=True)]
-        values = np.r_[_TAUS[_TAUS >= (0.03 if columns < 4 else 0.15)], 5, 10, 20]
+        values = _TAUS[3 if columns < 4 else 4 :]
         affordable = 3e7 / (rows * columns ** (1 + degree))
     return variants, values, int(np.clip(affordable, 150, 2000))
 
 
-def _inner_folds(dataset: Dataset, rows: Rows) -> Validation | None:
-    """Tuning holds rows out by the split's own rule. None where there is nothing to hold out."""
+def _inner_folds(dataset: Dataset, rows: Rows) -> Validation:
+    """Tuning holds rows out by the split's own rule, where the rows allow it."""
     units = dataset.groups if dataset.times is None else dataset.times
-    if units is None:
-        return "loo" if len(rows) > 1 else None
-    if np.ptp(units[rows]) == 0:
-        return None
+    if units is None or np.ptp(units[rows]) == 0:
+        return "loo"
     return replace(dataset, train=rows, settings=replace(dataset.settings, folds=INNER_FOLDS)).cv()

@@ -72,12 +72,12 @@ def _suspicions(table: Table, dataset: Dataset) -> Iterator[_Suspicion]:
     if order and (order.column or order.likeness > DRIFTING or not in_batches):
         yield _Suspicion(
             "time",
-            f"The rows seem to be in time order: {order.words}, each target resembles the last.",
+            f"The rows seem to be in time order: each resembles {order.words}.",
             (
                 "How well does it fill a gap among known rows?",
                 "How well does it forecast later rows?",
             ),
-            "To forecast, split the rows in time order.",
+            "To forecast, split by time.",
             replace(
                 dataset,
                 times=_for_all_rows(dataset, order.labels),

@@ -18,11 +18,16 @@ class Error:
 
     def __str__(self) -> str:
         """
-        >>> str(Error(4.2312, 0.2468)), str(Error(4.2312, float("nan")))
-        ('4.23 ± 0.25', '4.23')
+        >>> [str(Error(4.2, margin)) for margin in (0.055, 0.0012, float("nan"))]
+        ['4.20 ± 0.06', '4.200 ± 0.001', '4.2']
         """
-        known = math.isfinite(self.standard_error)
-        return figures(self.rmse, 3) + (f" ± {figures(self.standard_error, 2)}" if known else "")
+        rmse, margin = self.rmse, self.standard_error
+        if not 1e-6 * rmse < margin < math.inf:
+            return figures(rmse, 3)
+        if not 1e-4 < rmse < 1e10:
+            return f"{rmse:.3g} ± {margin:.1g}"
+        places = max(2 - math.floor(math.log10(rmse)), -math.floor(math.log10(margin)), 0)
+        return f"{rmse:,.{places}f} ± {margin:,.{places}f}"
 
 
 def measure(residuals: Floats, clusters: Rows) -> Error:

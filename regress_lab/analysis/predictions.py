@@ -53,8 +53,9 @@ def predict_rows(dataset: Dataset, predictor: Predictor, rows: NewRows) -> Predi
     low, high = predictor.intervals.around(queries, predicted, LEVEL)
     far = predictor.far.flag(queries)
 
-    used = [find_column(variable.name, rows.values.columns) for variable in dataset.variables]
-    blank = rows.values[used if all(used) else rows.values.columns].isna().all(axis=1).to_numpy()
+    given = list(rows.values.columns)
+    used = [find_column(variable.name, given) for variable in dataset.variables]
+    blank = rows.values[used if all(used) else given].isna().all(axis=1).to_numpy()
     faults = {note: at[~blank[at]] for note, at in faults.items()}
     faults["Every variable is missing, so there is no prediction."] = np.flatnonzero(blank)
     faults["The values are far from the data, so the interval may not hold."] = np.flatnonzero(far)
@@ -67,9 +68,10 @@ def predict_rows(dataset: Dataset, predictor: Predictor, rows: NewRows) -> Predi
 
 
 def column_shares(dataset: Dataset, fit: Fit | None) -> pd.Series:
-    """Each variable's share in AutoLocal's predictions, largest first. Uses `fit` if it is one."""
-    if fit is None or not isinstance(fit.model, AutoLocal):
+    """Each variable's share in AutoLocal's predictions, largest first. `fit` saves a new one."""
+    if fit is None:
         fit = fit_candidate(dataset, "auto", affordable(dataset, on_every_row(dataset).train))
+    assert isinstance(fit.model, AutoLocal)
     shares = fit.model.importances_
     if isinstance(fit.transform, Transform):
         shares = np.bincount(fit.transform.sources, shares)

@@ -30,8 +30,7 @@ class Score:
     predicted: Floats
     raw: Floats  # the predictions on the model's own scale, which may be a log
     clusters: Rows
-    knobs: tuple[float | None, ...]  # one for each fold that was scored
-    edges: tuple[str | None, ...]
+    edges: tuple[str | None, ...]  # one for each fold that was scored
     fitted_rows: int | None  # how many rows each fit used, if those were a sample
     sampled: bool  # whether any held-out row went unscored
 
@@ -94,13 +93,12 @@ def _sample(dataset: Dataset, rows: Rows, most: int) -> Rows:
 
 
 def _score(dataset: Dataset, name: str, rounds: Sequence[_Round], progress: Progress) -> Score:
-    predictions, knobs, edges = [], [], []
+    predictions, edges = [], []
     for done, each in enumerate(rounds):
         progress(done / len(rounds))
         fitted, held = each.rows
         fit = fit_candidate(dataset, name, fitted)
         predictions.append(fit.predict(dataset.X[held]))
-        knobs.append(fit.knob)
         edges.append(fit.edge)
     rows, raw = np.concatenate([each.rows[1] for each in rounds]), np.concatenate(predictions)
     return Score(
@@ -110,7 +108,6 @@ def _score(dataset: Dataset, name: str, rounds: Sequence[_Round], progress: Prog
         dataset.outcome.to_user(raw),
         raw,
         _clusters(dataset, rows),
-        tuple(knobs),
         tuple(edges),
         max((len(each.rows[0]) for each in rounds if each.fits_sample), default=None),
         any(each.scores_sample for each in rounds),

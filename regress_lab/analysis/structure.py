@@ -82,14 +82,14 @@ def _timelines(table: Table, dataset: Dataset) -> Iterator[tuple[str, Floats, st
     for name in dates[:_MOST_COLUMNS]:
         times = read_times(table, name)[rows]
         if not np.isnan(times).all():
-            yield f"in the order of {quoted(name)}", np.nan_to_num(times, nan=-np.inf), name
+            yield f"the one before it by {quoted(name)}", np.fmax(times, np.nanmin(times)), name
     # In a table that is sorted by a column, neighbours are alike for no deeper reason.
     keys = [v.name for at, v in enumerate(dataset.variables) if _is_sorted(dataset.X[train, at])]
     by_clock = len(dataset.variables) > 1 and any(
         _CLOCK.fullmatch(folded(split_unit(name)[0])) for name in keys
     )
     if (by_clock or not keys) and not _is_sorted(dataset.y[train]):
-        yield "in the order of the rows", rows.astype(float), None
+        yield "the one above it", rows.astype(float), None
 
 
 def _is_sorted(values: Floats) -> bool:

@@ -12,6 +12,7 @@ from regress_lab.tables.wording import counted, listed
 
 CONCESSION = 1.03  # the most error that simplicity may cost, however noisy the comparison
 FEW_ROWS = 30
+CLEARLY_WORSE = "clearly worse"
 _EDGES = {
     ("knn", "bottom"): "k is 1, the edge of its range: each row copies its nearest neighbour",
     ("knn", "top"): "k is at the top edge of its range, so more smoothing might do better",
@@ -45,12 +46,13 @@ def judge(dataset: Dataset, scores: Sequence[Score]) -> Verdict:
         or not clearly_worse(score.residuals, best.residuals, best.clusters)
     ]
     chosen = next(s for s in level if rmse[s.name] <= CONCESSION * rmse[best.name] + rounding)
-    standings = {s.name: "within the noise" if s in level else "clearly worse" for s in scores}
+    standings = {s.name: "within the noise" if s in level else CLEARLY_WORSE for s in scores}
+    error = with_unit(dataset, chosen.error)
     return Verdict(
         {score.name: score for score in scores},
         chosen.name,
         standings | {best.name: "least error"},
-        f"Use {in_sentence(chosen.name)}: it is typically off by {with_unit(dataset, chosen.error)}.",
+        f"Use {in_sentence(chosen.name)}: it is typically off by {error}.",
         tuple(_reasons(chosen, best, level, scores)),
         tuple(_notes(dataset, scores)),
     )
@@ -86,7 +88,8 @@ def _reasons(chosen: Score, best: Score, level: list[Score], scores: Sequence[Sc
             "and beyond the noise."
         )
     if len(chosen.rows) < FEW_ROWS:
-        reasons.append(f"With only {counted(len(chosen.rows), 'row')} to judge by, this is rough.")
+        rows = counted(len(chosen.rows), "row")
+        reasons.append(f"With only {rows} to judge by, errors and intervals are rough.")
     return reasons
 
 
@@ -102,7 +105,7 @@ def _notes(dataset: Dataset, scores: Sequence[Score]) -> list[str]:
         notes.append(f"The errors come from a seeded sample of {len(first.rows):,} held-out rows.")
     if first.fitted_rows:
         notes.append(
-            f"To be scored, each model was fitted on a seeded sample of {first.fitted_rows:,} rows. "
+            f"To be scored, models were fitted on a seeded sample of {first.fitted_rows:,} rows. "
             "Predictions use every row, so errors and intervals are likely to be on the high side."
         )
     if dataset.outcome.log:

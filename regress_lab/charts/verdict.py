@@ -44,10 +44,11 @@ def comparison(
             for name in scores
         ],
     }
+    texts = [f"{error}{' →' * (error.rmse > top)}" for error in errors]
     labels = [
         {"x": 1, "xref": "paper", "xanchor": "left", "y": place, "showarrow": False}
-        | {"text": f"{error}{' →' * (error.rmse > top)}"}
-        for place, error in enumerate(errors)
+        | {"text": text}
+        for place, text in enumerate(texts)
     ]
     return figure(
         [bars],
@@ -56,7 +57,7 @@ def comparison(
         yaxis={"categoryarray": list(TITLES.values()), "type": "category", "automargin": True}
         | {"range": [len(TITLES) - 0.5, -0.5]},
         annotations=labels,
-        margin={"l": 60, "r": 15 + 6 * max(len(each["text"]) for each in labels), "t": 10, "b": 48},
+        margin={"l": 60, "r": 15 + 6 * max(map(len, texts)), "t": 10, "b": 48},
     )
 
 
@@ -66,7 +67,7 @@ def predicted_against_actual(dataset: Dataset, score: Score) -> go.Figure:
         score.actual[shown],
         score.predicted[shown],
         line("Exact", limits, limits, _GUIDE),
-        plain_axis(f"actual {literal(dataset.target, 30)}", range=limits),
+        plain_axis(_with_unit("actual", dataset), range=limits),
         plain_axis(_with_unit("predicted", dataset), range=limits),
     )
 
@@ -78,7 +79,7 @@ def residuals(dataset: Dataset, score: Score) -> go.Figure:
         score.predicted[shown],
         score.residuals[shown],
         line("Exact", limits, [0, 0], _GUIDE),
-        plain_axis(f"predicted {literal(dataset.target, 30)}", range=limits),
+        plain_axis(_with_unit("predicted", dataset), range=limits),
         plain_axis(_with_unit("actual − predicted", dataset), range=padded([-reach, reach])),
     )
 

@@ -1,5 +1,6 @@
 """The files that a visitor leaves with, and the settings file that brings them back."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -23,7 +24,7 @@ _REFUSAL = "settings refusal"
 
 def downloads(source: Source, analysis: Analysis, predictions: Predictions | None) -> None:
     settings, origin = analysis.dataset.settings, _origin(source)
-    files = {
+    files: dict[str, tuple[str, Callable[[], str | bytes], str]] = {
         "Predictions": (
             "predictions.csv",
             lambda: to_csv(predictions.frame) if predictions else b"",

@@ -7,14 +7,15 @@ import streamlit as st
 from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.cautions import Caution
 from regress_lab.analysis.job import Analysis
-from regress_lab.analysis.verdict import with_unit
+from regress_lab.analysis.verdict import CLEARLY_WORSE, with_unit
 from regress_lab.charts import verdict as charts
 from regress_lab.settings import ModelChoice
 from regress_lab.ui import address
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.predict.running import open_analysis
-from regress_lab.ui.study import Study
+from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.text import plain
+from regress_lab.ui.views.columns import target_control
 
 _COMPARISON = "The validation error of each of five models"
 _METHOD = (
@@ -23,8 +24,10 @@ _METHOD = (
 )
 
 
-def verdict_view(study: Study) -> Analysis:
-    words, picker = st.columns([4, 1], gap="medium")
+def verdict_view(visit: Visit) -> Analysis:
+    study = visit.study
+    words, picker = st.columns([3, 1], gap="medium")
+    target_control(visit, picker)
     model = address.one_of("model", get_args(ModelChoice), study.source.defaults.model).show(
         picker.selectbox,
         "Predict with",
@@ -45,7 +48,7 @@ def verdict_view(study: Study) -> Analysis:
                 show_chart(f"comparison_{name}", growing, _COMPARISON)
 
     dataset, verdict, score = analysis.dataset, analysis.verdict, analysis.score(analysis.model)
-    headline.markdown(f"#### {plain(verdict.headline)}", anchors=False)
+    headline.markdown(f"#### {_unbroken(verdict.headline)}", anchors=False)
     with slot.container():
         comparison = charts.comparison(dataset, verdict.scores, verdict.recommended)
         show_chart("comparison", comparison, _COMPARISON)
@@ -57,7 +60,7 @@ def verdict_view(study: Study) -> Analysis:
         st.caption("**Its residuals**")
         show_chart("residuals", charts.residuals(dataset, score), "Residuals against predictions")
     with working:
-        reasons.markdown(plain(" ".join(analysis.sentences())))
+        reasons.markdown(_unbroken(" ".join(analysis.sentences())))
     for caution in analysis.cautions:
         _warn(analysis, caution)
     if notes := [*dataset.notes, *verdict.notes]:
@@ -65,9 +68,13 @@ def verdict_view(study: Study) -> Analysis:
     return analysis
 
 
+def _unbroken(text: str) -> str:
+    return plain(text).replace(" ± ", "\u00a0±\u00a0")
+
+
 def _warn(analysis: Analysis, caution: Caution) -> None:
     estimates = (
-        f"- {plain(each.question)} **{plain(with_unit(analysis.dataset, each.error))}**"
+        f"- {plain(each.question)} **{_unbroken(with_unit(analysis.dataset, each.error))}**"
         for each in (caution.usual, caution.strict)
     )
     finding = f"**This error may flatter.** {plain(caution.finding)} {plain(caution.advice)}"
@@ -80,5 +87,5 @@ def columns_view(analysis: Analysis) -> None:
         return
     show_chart("columns", charts.importances(analysis.importances), "Each column's share")
     st.caption("Each column's share in AutoLocal's predictions: what predicts, not what causes.")
-    if analysis.verdict.recommended == "mean":
+    if analysis.verdict.standings["mean"] != CLEARLY_WORSE:
         st.caption("No model clearly beats the mean here, so these shares may be mere noise.")

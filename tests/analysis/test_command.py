@@ -1,0 +1,77 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from regress_core import InputError
+from regress_lab.cli import main
+from regress_lab.cli.outputs import write_whole
+from tests.analysis.tables import analysis_of, bowl, csv_of
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("table.csv").write_bytes(csv_of(bowl(30)))
+    Path("new.csv").write_bytes(csv_of(bowl(4, seed=1)))
+    Path("narrow.csv").write_text("a\n1\n")
+    Path("link.csv").symlink_to("table.csv")
+    return tmp_path
+
+
+def fit(arguments):
+    return CliRunner().invoke(main, ["fit", *arguments.split()], catch_exceptions=False)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_command_gives_the_numbers_of_the_library():
+    result = fit("table.csv --target Y --predict new.csv --output out.csv --report r.html --json")
+    expected, printed = analysis_of(bowl(30)), json.loads(result.stdout)
+    assert printed["model"] == expected.verdict.recommended
+    assert printed["test"]["rmse"] == expected.test.error.rmse
+    written = pd.read_csv("out.csv")
+    assert written.equals(expected.predict(bowl(4, seed=1)).frame)
+    assert expected.verdict.headline in Path("r.html").read_text(encoding="utf-8")
+    assert result.stderr == ""
+
+
+def test_saved_settings_repeat_a_run_and_options_win():
+    first = fit("table.csv --target b --seed 3 --model knn --save-settings s.json --json")
+    assert fit("table.csv --settings s.json --json").stdout == first.stdout
+    text = fit("table.csv --settings s.json --model mean").stdout
+    assert "predicting “b”" in text
+    assert "You chose the mean" in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("absent.csv", "Cannot open"),
+        ("table.csv --target z", "no column “z”"),
+        ("table.csv --predict new.csv", "--output"),
+        ("table.csv --predict narrow.csv --output out.csv --report r.html", "lack “b”"),
+        ("table.csv --predict new.csv --output new.csv", "already an input"),
+        ("table.csv --report link.csv", "already an input"),
+        ("table.csv --report r --script ./r", "already an input or an output"),
+        ("table.csv --report absent/r.html", "no folder"),
+        ("table.csv --report .", "not an ordinary file"),
+        ("table.csv --settings new.csv", "not Regress Lab settings"),
+    ],
+)
+def test_an_error_takes_one_line_and_touches_no_file(folder, arguments, cause):
+    before, result = contents(folder), fit(arguments)
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert cause in result.stderr
+    assert contents(folder) == before
+
+
+def test_a_failed_write_leaves_the_folder_as_it_was(folder):
+    before = contents(folder)
+    with pytest.raises(InputError, match="Cannot write"):
+        write_whole({Path("new.csv"): b"changed", Path("absent/r.html"): b""})
+    assert contents(folder) == before

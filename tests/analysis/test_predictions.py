@@ -1,0 +1,117 @@
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from regress_core import InputError
+from regress_lab import read_table
+from regress_lab.analysis.candidates import TITLES
+from regress_lab.analysis.job import analyse
+from regress_lab.settings import Settings
+from regress_lab.spreadsheet import to_csv
+from tests.analysis.tables import CONCRETE, analysis_of, bowl
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return analysis_of(bowl().assign(kind=["p", "q"] * 40), model="knn")
+
+
+def predict(analysis, text):
+    return analysis.predict(analysis.read(text.encode()))
+
+
+def cells(data):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+def test_columns_match_in_any_order_and_case(analysis):
+    usual, other = predict(analysis, "a,b,kind\n1,2,p\n"), predict(analysis, "KIND;B;A\nP;2;1\n")
+    assert other.frame.prediction[0] == usual.frame.prediction[0]
+    assert list(other.frame) == ["KIND", "B", "A", "prediction", "low", "high", "far_from_data"]
+
+
+def test_rows_come_back_as_they_were_written(analysis):
+    text = (
+        "code,a,b,kind,price,day\n007,0.5,1,p,$1200,31/01/2024\n010,,0.25,Q,$90,01/02/2024\n"
+        ",,,,,\n011,unsure,-1,r,ask,\nTotal,2,0.25,p,$1290,3 Feb 2024\n"
+    )
+    assert [row[:-4] for row in cells(to_csv(predict(analysis, text).frame))] == cells(
+        text.encode()
+    )
+
+
+def test_a_workbook_keeps_its_stray_words(analysis):
+    book = io.BytesIO()
+    pd.DataFrame({"a": [1, "lost", 0.5], "b": [1, 2, 3], "kind": "p"}).to_excel(book, index=False)
+    assert analysis.predict(analysis.read(book.getvalue())).frame.a.tolist() == ["1", "lost", "0.5"]
+
+
+def test_gaps_and_unseen_levels_are_filled_and_noted(analysis):
+    predictions = predict(analysis, "a,b,kind\n0,0,p\n,0,p\n0,0,new\n,,\n0,0,q\n")
+    assert predictions.frame.prediction.notna().tolist() == [True, True, True, False, True]
+    assert [note[:21] for note in predictions.notes] == [
+        "Row 2: “a” is missing",
+        "Row 3: “kind” has a l",
+        "Row 4: Every variable",
+    ]
+
+
+def test_a_missing_column_is_named(analysis):
+    with pytest.raises(InputError, match="lack “b”"):
+        predict(analysis, "a,kind\n1,p\n")
+
+
+def test_a_column_called_prediction_is_kept(analysis):
+    frame = predict(analysis, "a,b,kind,prediction\n0,0,p,77\n").frame
+    assert frame.prediction[0] == 77 > frame["prediction (2)"][0]
+
+
+@pytest.mark.parametrize("name", TITLES)
+def test_a_prediction_is_the_weighted_sum_of_all_rows(name):
+    frame = bowl(50)
+    analysis = analysis_of(frame, model=name, folds=2)
+    predictions = analysis.predict(bowl(3, seed=1))
+    behind = analysis.explain(predictions, 2)
+    assert_allclose(behind.weights @ frame.y[behind.rows], predictions.frame.prediction[2])
+    assert len(analysis.predictor.fit.model.y_) == 50
+
+
+def test_intervals_cover_nine_rows_in_ten():
+    fresh = analysis_of(bowl(600), model="lwr", folds=5).predict(bowl(3000, seed=1)).frame
+    assert 0.87 < fresh.y.between(fresh.low, fresh.high).mean() < 0.94
+    assert fresh.far_from_data.mean() < 0.05
+
+
+def test_concrete_aged_a_century_is_far_from_the_data():
+    table = read_table(CONCRETE)
+    rows = table.frame.iloc[[100, 100]].assign(**{"age (days)": [28, 36_500]})
+    flags = analyse(table, Settings(model="line")).predict(rows).frame.far_from_data
+    assert flags.tolist() == [False, True]
+
+
+def test_the_shares_of_a_category_are_added_up(rng):
+    frame = bowl().assign(kind=rng.choice(list("pqr"), 80))
+    frame["y"] += 9 * (frame.kind == "q") - 9 * (frame.kind == "r")
+    shares = analysis_of(frame, model="mean").importances
+    assert (shares.index[0], len(shares)) == ("kind", 3)
+    assert_allclose(shares.sum(), 1)
+
+
+@given(st.text("=+-@\t\r\n 1.e%A(", min_size=1))
+def test_no_cell_becomes_a_formula(text):
+    for (cell,) in cells(to_csv(pd.DataFrame({text: [text]}))):
+        assert cell in (text, f"'{text}")
+        if cell.lstrip().startswith(tuple("=+-@")):
+            assert cell[0] in "+-"
+            assert not set(cell[1:].replace("e-", "").replace("e+", "")) & set("=+-@A(")
+
+
+def test_negative_numbers_stay_numbers():
+    frame = pd.DataFrame({"a": [-1.5, np.nan, 2], "b": ["-2e-3", "=1+1", "-5%"]})
+    assert cells(to_csv(frame))[1:] == [["-1.5", "-2e-3"], ["", "'=1+1"], ["2", "-5%"]]

@@ -1,0 +1,90 @@
+import json
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+from regress_core import InputError
+from regress_lab.analysis.job import analyse
+from regress_lab.analysis.report import write_report
+from regress_lab.analysis.script import FromFiles, FromSample, write_script
+from regress_lab.settings import Reading, Settings
+from regress_lab.settings_file import read_settings, write_settings
+from regress_lab.tables.generators import Recipe
+from regress_lab.tables.samples import BUILT_IN
+from tests.analysis.tables import MARKUP, analysis_of, bowl, csv_of, full_of_markup
+
+FORMAT_1 = Path(__file__).with_name("settings_format_1.json").read_text(encoding="utf-8")
+ITS_SETTINGS = Settings(
+    Reading(";", ",", 2, "cp1252", "Measurements", True),
+    target="yield (t)",
+    roles=(("plot", "category"), ("sown", "date"), ("rain", "number"), ("notes", "ignore")),
+    logged=("rain",),
+    split="group",
+    split_column="farm",
+    test_share=0.3,
+    folds="loo",
+    seed=7,
+    model="knn",
+)
+
+
+def run_script(text, folder, monkeypatch, *arguments):
+    (folder / "analysis.py").write_text(text, encoding="utf-8")
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(sys, "argv", ["analysis.py", *arguments])
+    runpy.run_path("analysis.py")
+
+
+def test_a_format_1_file_opens_whole():
+    """Users hold files like this one. Never edit it to make the test pass."""
+    assert read_settings(FORMAT_1.encode()) == ITS_SETTINGS
+
+
+def test_settings_survive_a_round_trip_and_a_byte_order_mark():
+    assert read_settings(write_settings(ITS_SETTINGS).encode("utf-8-sig")) == ITS_SETTINGS
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "named"),
+    [
+        ('"seed"', '"sead"', "settings.sead"),
+        ('"decimal"', '"decimals"', "settings.reading.decimals"),
+        ('"knn"', '"forest"', "settings.model"),
+        ('"seed": 7', '"seed": true', "settings.seed"),
+        ('settings": 1', 'settings": 2', "regress_lab_settings"),
+        ("}", "", "the file"),
+    ],
+)
+def test_a_mistyped_file_is_refused(right, wrong, named):
+    with pytest.raises(InputError, match=named):
+        read_settings(FORMAT_1.replace(right, wrong).encode())
+
+
+def test_the_script_reproduces_the_numbers_whatever_the_names(tmp_path, monkeypatch, capsys):
+    target, name = 'y\'"""{0}); raise SystemExit(\'', "it's {a}.csv"
+    frame = bowl(40).rename(columns={"y": target})
+    (tmp_path / name).write_bytes(csv_of(frame))
+    analysis = analysis_of(frame, folds=3, seed=5)
+    script = write_script(analysis.dataset.settings, FromFiles((name,)))
+    run_script(script, tmp_path, monkeypatch, name)
+    printed = capsys.readouterr().out
+    for score in *analysis.verdict.scores.values(), analysis.test:
+        assert f"RMSE: {score.error.rmse}" in printed
+    assert f"\n{analysis.predict(frame).frame.prediction[3]}," in printed
+
+
+def test_the_script_regenerates_a_sample(tmp_path, monkeypatch, capsys):
+    recipe, settings = Recipe(rows=30, seed=2), Settings(folds=2)
+    run_script(write_script(settings, FromSample("wave", recipe)), tmp_path, monkeypatch)
+    expected = analyse(BUILT_IN["wave"].load(recipe), settings).score("line").error.rmse
+    assert f"line validation RMSE: {expected}" in capsys.readouterr().out
+
+
+def test_the_report_keeps_markup_as_text():
+    report = write_report(analysis_of(full_of_markup(MARKUP[-1]), folds=2))
+    assert report.count("</script>") == 2
+    assert "<a href=x>" not in report
+    assert "<h1>Predicting &lt;/script&gt;</h1>" in report
+    assert json.dumps("%{y}") not in report.rpartition("<script>")[2]

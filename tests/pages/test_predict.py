@@ -1,0 +1,123 @@
+import json
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from regress_lab.analysis import job
+from regress_lab.cli import main
+from regress_lab.settings import Reading, Settings
+from regress_lab.settings_file import write_settings
+from regress_lab.ui.cache import SHARED, Cache
+from tests.analysis.tables import analysis_of, bowl, csv_of
+from tests.pages.visit import address_of, figures_of, go_to, open_link, rerun, text_of, upload
+
+WAVE = "/predict?data=wave&rows=60&folds=3"
+
+
+def with_table(data):
+    return go_to(upload(open_link("/data?data=wave"), ("table.csv", data)), "predict")
+
+
+def drop(app, label, data):
+    (field,) = [field for field in app.file_uploader if field.label.startswith(label)]
+    return rerun(field.set_value(("file", data, "text/plain")))
+
+
+def errors_of(app):
+    return figures_of(app)[0]["data"][0]["text"]
+
+
+@pytest.fixture
+def scored(monkeypatch):
+    """The models that get cross-validated."""
+    names, original = [], job.cross_validate
+
+    def counting(dataset, name, progress):
+        names.append(name)
+        return original(dataset, name, progress)
+
+    monkeypatch.setattr(job, "cross_validate", counting)
+    return names
+
+
+def test_the_page_and_the_command_agree(tmp_path):
+    (tmp_path / "table.csv").write_bytes(csv_of(bowl(40)))
+    printed = CliRunner().invoke(main, ["fit", str(tmp_path / "table.csv"), "--json"]).stdout
+    assert json.loads(printed)["verdict"] in text_of(with_table(csv_of(bowl(40)))).replace(
+        "\n", " "
+    )
+
+
+def test_a_class_shares_one_computation_and_hiding_changes_only_the_test_error(scored):
+    shown, hidden = open_link(f"{WAVE}&seed=41"), open_link(f"{WAVE}&seed=41&hide=1")
+    assert len(scored) == 5
+    assert "which chose nothing" in text_of(shown)
+    assert "which chose nothing" not in text_of(hidden)
+    assert figures_of(hidden) == figures_of(shown)
+    assert [metric.value for metric in hidden.metric] == [metric.value for metric in shown.metric]
+
+
+def test_an_upload_stays_out_of_the_shared_cache(monkeypatch):
+    app, keys = upload(open_link("/data?data=wave"), ("table.csv", csv_of(bowl(30)))), []
+    monkeypatch.setattr(
+        SHARED, "get", lambda key, work: keys.append(key) or Cache.get(SHARED, key, work)
+    )
+    assert len(errors_of(go_to(app, "predict"))) == 5
+    assert keys == []
+
+
+def test_the_walk_is_cautioned_with_both_questions():
+    (warning,) = open_link("/predict?data=walk&rows=150&folds=3").warning
+    assert "fill a gap" in warning.value
+    assert "forecast later rows" in warning.value
+
+
+def test_a_typed_row_is_predicted_flagged_and_may_have_gaps():
+    app = with_table(csv_of(bowl(30)))
+    rerun(app.selectbox(key="model").set_value("line"))
+    app.main.number_input[0].set_value(500.0)
+    rerun(app.main.number_input[1].set_value(1.0))
+    row = bowl(1).assign(a=500.0, b=1.0)
+    expected = analysis_of(bowl(30), model="line").predict(row).frame.prediction[0]
+    assert f"Predicted y: {expected:.4g}" in text_of(app)
+    assert "far from the data" in text_of(app)
+    assert "“a” is missing" in text_of(rerun(app.main.number_input[0].set_value(None)))
+
+
+def test_uploaded_rows_follow_the_model_and_a_bad_file_spoils_nothing_else():
+    app = drop(open_link(WAVE), "New rows", b"note,X\n=1+1,0.5\nb,2\n")
+    assert app.dataframe[0].value.prediction.nunique() == 2
+    rerun(app.selectbox(key="model").set_value("mean"))
+    assert app.dataframe[0].value.prediction.nunique() == 1
+    assert "lack “x”" in text_of(drop(app, "New rows", b"u,v\n1,2\n"))
+    assert app.header[-1].value == "Take it away"
+
+
+def test_a_settings_file_sets_the_choices_and_the_reading():
+    frame = bowl(30).set_axis([2001, 2002, 2003], axis=1)
+    settings = Settings(target="2002", folds=3, seed=4, test_share=0.3, model="knn")
+    stored = write_settings(replace(settings, reading=Reading(header_row=1))).encode()
+    app = drop(with_table(csv_of(frame)), "Load a settings", stored)
+    expected = analysis_of(frame.rename(columns=str), **vars(settings))
+    assert errors_of(app) == [str(score.error) for score in expected.verdict.scores.values()]
+    assert address_of(app)["model"] == "knn"
+
+
+def test_settings_for_another_table_are_refused_and_change_nothing():
+    app = open_link(WAVE)
+    before = address_of(app)
+    drop(app, "Load a settings", write_settings(Settings(target="price", seed=9)).encode())
+    assert "no column “price”" in text_of(app)
+    assert address_of(app) == before
+
+
+def test_dates_and_categories_can_be_typed():
+    days = [f"2024-03-{day:02}" for day in range(1, 31)]
+    app = with_table(csv_of(bowl(30).assign(a=days, b=["p", "q"] * 15)))
+    assert app.main.text_input[0].value in days
+    assert "is not a date" in text_of(rerun(app.main.text_input[0].set_value("soon")))
+
+
+def test_two_rows_get_a_verdict():
+    assert "With only 2 rows" in text_of(with_table(b"x,y\n1,2\n2,5\n"))
