@@ -46,6 +46,7 @@ def explorer(study: Study, method: str, extras: Extras | None = None) -> Setup:
         "errors": error_scene(errors, knob.name, setup.loss, references(setup, study)),
     }
     cursor = Cursor(knob.position(), view.position())
+    folds = setup.study.compute(describe_folds)
 
     left, right = st.columns([11, 9], gap="medium")
     knob_slot = left.container()
@@ -68,7 +69,7 @@ def explorer(study: Study, method: str, extras: Extras | None = None) -> Setup:
             cursor.query = view.show_slider()
             st.markdown(view.explain(cursor))
         with metrics_slot:
-            _metrics(errors, cursor.knob, describe_folds(dataset))
+            _metrics(errors, cursor.knob, folds)
         verdict_slot.markdown(judge_knob(errors, cursor.knob, KNOB_SYMBOLS[knob.name]))
         listen("clicks", view.move_to, scenes, view.patches(cursor))
         view.details(cursor)
