@@ -18,11 +18,11 @@ def is_curve(dataset: Dataset) -> bool:
     return len(dataset.variables) == 1 and dataset.variables[0].kind != "category"
 
 
-def k_values(top: int, rows: int) -> Rows:
-    """Every k to `top`; on many rows, a grid that is dense on both a log and a linear axis."""
+def k_values(top: int, rows: int, *, for_slider: bool = False) -> Rows:
+    """Every k to `top`; on many rows a log-spaced grid, and even steps too for a slider."""
     if rows <= SMALL or top <= 200:
         return np.arange(1, top + 1)
-    grid = np.r_[np.geomspace(1, top, 50), np.linspace(1, top, 101)]
+    grid = np.r_[np.geomspace(1, top, 32), np.linspace(1, top, 81 * for_slider)]
     return np.unique(np.rint(grid).astype(np.intp))
 
 
@@ -45,7 +45,7 @@ def tau_values(dataset: Dataset, *, curve: bool) -> Floats:
 def affordable_queries(dataset: Dataset, model: LocalRegressor, *, curve: bool) -> int:
     """How many queries take about a second, at every value of the knob."""
     if curve:
-        return 20_000 if isinstance(model, KNN) else 3_000
+        return 10_000 if len(dataset.train) <= 10_000 else 3_000
     width = max(len(dataset.variables), 4)
     pairs = 2e9 / width if isinstance(model, KNN) else 4e8 / width**2
     return int(np.clip(pairs / len(dataset.train), 60, 5_000))

@@ -91,13 +91,17 @@ def tune(
     if not isinstance(model, KNN):
         return score_values(dataset, model, tau_values(dataset, curve=curve), loss, progress)
     searched = rows if every_k or curve or rows <= SMALL else 200
-    errors = score_values(dataset, model, k_values(searched, rows), loss, progress)
+    errors = score_values(
+        dataset, model, k_values(searched, rows, for_slider=every_k), loss, progress
+    )
     top = USUAL_K if errors.best <= 0.8 * USUAL_K else int(round_up(1.5 * errors.best))
-    if every_k or top >= searched:
+    if every_k:
         return errors
-    if rows <= SMALL or searched == 200:
+    if len(errors.values) == searched:
         return _first(errors, top)
-    return score_values(dataset, model, k_values(top, rows), loss, progress)
+    return score_values(
+        dataset, model, k_values(min(top, rows), rows, for_slider=True), loss, progress
+    )
 
 
 def _first(errors: ErrorCurve, count: int) -> ErrorCurve:

@@ -8,7 +8,7 @@ from regress_core import ErrorCurve
 from regress_lab.charts.errors import error_scene, named_errors
 from regress_lab.charts.style import KNOB_SYMBOLS
 from regress_lab.studies.folds import describe_folds
-from regress_lab.studies.knobs import is_curve
+from regress_lab.studies.knobs import SMALL, is_curve
 from regress_lab.studies.tuning import score_baselines, sweep
 from regress_lab.ui import address
 from regress_lab.ui.live import Cursor, follow, listen, show_chart
@@ -39,8 +39,7 @@ def explorer(study: Study, method: str, extras: Extras | None = None) -> Setup:
                 resets=["k"],
                 help="Let k run up to the number of training rows.",
             )
-    dataset = setup.study.dataset
-    view = (CurveView if is_curve(dataset) else CloudView)(setup, errors.values)
+    view = (CurveView if is_curve(setup.study.dataset) else CloudView)(setup, errors.values)
     scenes = {
         "fit": view.scene,
         "errors": error_scene(errors, knob.name, setup.loss, references(setup, study)),
@@ -91,8 +90,9 @@ def references(setup: Setup, everything: Study) -> dict[str, float]:
         "Straight line": baselines.line.validation,
     }
     if len(setup.study.names) > 1 and len(everything.names) <= MOST_SWEPT:
+        large = len(everything.dataset.train) > SMALL  # as the Variables page opens
         curves = everything.compute(
-            sweep, setup.model, setup.loss, False, doing="Trying each variable"
+            sweep, setup.model, setup.loss, large, doing="Trying each variable"
         )
         levels["Best single variable"] = min(c.validation[c.best_index] for c in curves)
     return levels
