@@ -4,7 +4,6 @@ import codecs
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -19,8 +18,6 @@ from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.numerals import shown_mark
 from regress_lab.tables.separator import NAMES, checked, find_separator, records
 from regress_lab.tables.tidy import Grid
-
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_delimited(data: bytes, reading: Reading) -> Grid:
@@ -60,40 +57,20 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8 with plain line ends, copied only if it must be."""
-    is_ascii = data.isascii()
-    encoding = encoding or ("utf_8" if is_ascii else _likely_encoding(data))
-    try:
-        if not (is_ascii and encoding == "utf_8"):
-            "".encode(encoding)  # refuses codecs that are not for text, such as zip
-            text = codecs.iterdecode(_megabytes(data), encoding)
-            data = b"".join(part.encode() for part in text).removeprefix(codecs.BOM_UTF8)
-        is_text = data.count(b"\0", 0, 4096) <= min(len(data), 4096) / 50
-    except (ValueError, LookupError):
-        is_text = False
-    if not is_text:
+    """The text in UTF-8 with plain line ends, and the encoding that it came in."""
+    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    matches = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=100)
+    # A table is no prose, so `best()` can take UTF-8 for cp1252, which fits nearly any bytes.
+    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
+    if match is None or str(match).count("\0", 0, 4096) > min(len(data), 4096) / 50:
         raise InputError(
-            f"The file is neither a workbook, a MATLAB file nor text in {encoding}. "
+            f"The file is neither a workbook, a MATLAB file nor text in {' or '.join(allowed)}. "
             "Choose its encoding, or save it as CSV in UTF-8."
         )
+    data = (data if match.encoding == "utf_8" else match.output()).removeprefix(codecs.BOM_UTF8)
     if re.search(rb"\r[^\n]", data[: MEGABYTE // 2]):
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.replace(b"\0", b"") if b"\0" in data else data, encoding
-
-
-def _megabytes(data: bytes) -> Iterator[bytes]:
-    return (data[at : at + MEGABYTE] for at in range(0, len(data), MEGABYTE))
-
-
-def _likely_encoding(data: bytes) -> str:
-    sample = data[:MEGABYTE]
-    if b"\0" not in sample:  # not UTF-16, so cuts at line ends halve no character
-        at = MEGABYTE * [part.isascii() for part in _megabytes(data)].index(False)
-        sample = data[data.rfind(b"\n", 0, at) + 1 : data.find(b"\n", at + MEGABYTE) + 1 or None]
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
-    # A table looks like noise to a model of language, so take the strictest encoding that fits.
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    return min(_ENCODINGS, key=lambda name: name not in fitting)
+    return data.replace(b"\0", b""), match.encoding
 
 
 def _head_lines(data: bytes) -> list[str]:

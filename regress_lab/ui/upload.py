@@ -27,7 +27,7 @@ _OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {
     "header_row": ("Header row", {0: "No header"} | {row: f"Row {row}" for row in range(1, 101)}),
     "encoding": (
         "Encoding",
-        {"utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Western", "cp1250": "Central European"}
+        {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Western", "cp1250": "Central European"}
         | {"cp1251": "Cyrillic", "cp932": "Japanese", "gb18030": "Chinese", "mac_roman": "Mac"},
     ),
     "day_first": ("Dates", {True: "Day first", False: "Month first"}),
