@@ -29,7 +29,7 @@ View = Literal[
     "scatter", "baseline", "knn", "scikit-learn", "folds", "variables", "weights",
     "costs", "time-order", "bias-variance", "dimensions", "lwr", "gallery",
 ]  # fmt: skip
-_SHARING_CONTROLS = ({"knn", "scikit-learn", "lwr", "folds", "variables"}, {"scatter", "baseline"})
+_SHARING_CONTROLS = [["knn", "scikit-learn", "lwr", "folds", "variables"], ["scatter", "baseline"]]
 Escape = Callable[[object], str]
 _PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w+[^{}]*)\}\}")
 
@@ -154,7 +154,7 @@ class Step(_Part):
 
     @model_validator(mode="after")
     def _views_fit_together(self) -> Self:
-        for group in (*_SHARING_CONTROLS, *({view} for view in self.views)):
+        for group in _SHARING_CONTROLS + [[view] for view in self.views]:
             if len(clash := [view for view in self.views if view in group]) > 1:
                 raise ValueError(f"the views {named(clash)} need a step each")
         return self

@@ -16,8 +16,8 @@ from regress_core.checks import Floats
 from regress_core.estimator import LocalRegressor
 from regress_core.kernels import KERNELS
 from regress_lab.lessons.checking import Answer, Exact, Measure, Pick
-from regress_lab.notation import exactly, figures
-from regress_lab.studies import fits
+from regress_lab.lessons.probe import Probe, probe_at
+from regress_lab.notation import figures
 from regress_lab.studies.dimensions import spread_of_distances
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.knobs import SMALL, is_curve
@@ -168,13 +168,13 @@ class Subject:
             )
         raise Unavailable("This needs test rows. Keep some back under “Test split” in the sidebar.")
 
-    def probe(self, case: Case) -> "Probe":
+    def probe(self, case: Case) -> Probe:
         study = self.on(case)
         if not is_curve(study.dataset):
             raise Unavailable("This needs one numeric variable. Choose another dataset.")
         if case.k and case.k > len(self.dataset.train):
             raise Unavailable(_TOO_FEW_ROWS)
-        return study.compute(_probe, self.model(case), self._knob(case), case.query)
+        return study.compute(probe_at, self.model(case), self._knob(case), case.query)
 
 
 _TOO_FEW_ROWS = "This needs more training rows. Choose a larger dataset in the sidebar."
@@ -189,44 +189,6 @@ def _tied(errors: Sequence[float] | Floats) -> list[bool]:
 def _lowest(options: Sequence[str], errors: Sequence[float]) -> Pick:
     tied = [option for option, is_tied in zip(options, _tied(errors), strict=True) if is_tied]
     return Pick(options[int(np.nanargmin(errors))], tuple(options), tuple(tied))
-
-
-@dataclass(frozen=True)
-class Probe:
-    """The fit at one position of the query slider."""
-
-    stop: float
-    label: str
-    prediction: Measure
-    slope: Measure
-    intercept: Measure
-    line_slope: Measure
-    line_intercept: Measure
-
-
-def _probe(dataset: Dataset, model: LocalRegressor, value: float, wanted: float) -> Probe:
-    """At the stop nearest to `wanted`, or to the median if that lies outside the data."""
-    fitted = fits.fit(dataset, model)
-    curves = fits.curves(fitted, [value])
-    stops = fits.query_stops(curves)
-    if not stops[0] <= wanted <= stops[-1]:
-        wanted = fits.typical_query(curves)
-    stop = float(stops[np.abs(stops - wanted).argmin()])
-    probes = fits.probes(fitted, [value], [stop])
-    height = probes.predictions.item()
-    slope = 0.0 if probes.slopes is None else probes.slopes.item()
-    label = exactly(stop)
-    if curves.variable.kind == "date":
-        label = str(np.datetime_as_string(curves.variable.to_user(stop), "auto"))
-    return Probe(
-        stop,
-        label,
-        Measure(dataset.outcome.to_user(height).item()),
-        Measure(slope),
-        Measure(height - slope * probes.queries.item()),
-        Measure(curves.slope),
-        Measure(curves.intercept),
-    )
 
 
 # For quoting only.
