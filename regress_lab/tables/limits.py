@@ -4,8 +4,12 @@ import os
 from dataclasses import dataclass
 
 from regress_core import InputError
+from regress_lab.locations import APP_FOLDER
 
 MEGABYTE = 1 << 20
+# Streamlit Community Cloud checks a repository out here, and promises it this much memory.
+_CLOUD_FOLDER, _CLOUD_MEGABYTES = "/mount/src", 690
+_PLENTY = 100_000  # megabytes at which no limit is lowered
 
 
 @dataclass(frozen=True)
@@ -38,17 +42,25 @@ class Limits:
             )
 
 
+def memory_megabytes() -> int:
+    """The memory that the host gives this process."""
+    on_cloud = APP_FOLDER.is_relative_to(_CLOUD_FOLDER)
+    return _lowered("REGRESS_LAB_MEMORY_MB", _PLENTY, _CLOUD_MEGABYTES if on_cloud else _PLENTY)
+
+
 def limits() -> Limits:
+    """The shares of memory leave room to take the largest file through every page."""
+    memory = memory_megabytes()
     return Limits(
-        _lowered("REGRESS_LAB_MAX_MB", Limits.megabytes),
-        _lowered("REGRESS_LAB_MAX_ROWS", Limits.rows),
-        _lowered("REGRESS_LAB_MAX_COLUMNS", Limits.columns),
-        _lowered("REGRESS_LAB_MAX_UNPACKED_MB", Limits.unpacked_megabytes),
+        _lowered("REGRESS_LAB_MAX_MB", Limits.megabytes, 1 + memory // 140),
+        _lowered("REGRESS_LAB_MAX_ROWS", Limits.rows, 50 * memory),
+        _lowered("REGRESS_LAB_MAX_COLUMNS", Limits.columns, memory),
+        _lowered("REGRESS_LAB_MAX_UNPACKED_MB", Limits.unpacked_megabytes, 1 + memory // 35),
     )
 
 
-def _lowered(variable: str, default: int) -> int:
+def _lowered(variable: str, most: int, default: int) -> int:
     value = os.environ.get(variable, "").strip() or str(default)
     if not value.isdecimal() or int(value) < 1:
         raise InputError(f"{variable} is {value!r}. Set it to a whole number above 0, or unset it.")
-    return min(int(value), default)
+    return min(int(value), most)

@@ -3,18 +3,35 @@
 Streamlit's own caches either copy a result on every hit or cannot be bounded in bytes.
 """
 
+import contextlib
 import sys
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 
-from regress_lab.tables.limits import MEGABYTE
+from regress_lab.tables.limits import MEGABYTE, memory_megabytes
 
 T = TypeVar("T")
+
+WORKING_MEGABYTES = 250  # what one computation may need while it runs
+_turns = threading.Semaphore(max(1, memory_megabytes() // (2 * WORKING_MEGABYTES)))
+_has_turn = ContextVar("has_turn", default=False)
+
+
+@contextlib.contextmanager
+def turn() -> Iterator[None]:
+    """Wait until the host has the memory for one more computation. Nested ones share a turn."""
+    with contextlib.nullcontext() if _has_turn.get() else _turns:
+        token = _has_turn.set(True)
+        try:
+            yield
+        finally:
+            _has_turn.reset(token)
 
 
 def size_of(value: Any, seen: set[int] | None = None) -> int:
@@ -40,15 +57,18 @@ class Cache:
     """Visitors who ask for the same key together wait for one computation."""
 
     def __init__(self, capacity: int) -> None:
-        self._get = cached(
-            LRUCache(capacity, getsizeof=size_of),
-            key=lambda key, compute: key,
-            condition=threading.Condition(),
-        )(lambda key, compute: compute())
+        self._results: LRUCache = LRUCache(capacity, getsizeof=size_of)
+        self._lock = threading.Condition()
+        self._get = cached(self._results, key=lambda key, compute: key, condition=self._lock)(
+            lambda key, compute: compute()
+        )
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return self._get(key, compute)
+        with self._lock, contextlib.suppress(KeyError):
+            return self._results[key]
+        with turn():  # taken first, so that nobody waits for a key whose owner waits for a turn
+            return self._get(key, compute)
 
 
 # Samples only. An upload has a cache of its own, which goes when its visitor does.
-SHARED = Cache(160 * MEGABYTE)
+SHARED = Cache(min(160, memory_megabytes() // 12) * MEGABYTE)

@@ -4,11 +4,11 @@ from contextvars import ContextVar
 from pathlib import Path
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 from regress_core import InputError
 from regress_lab.locations import APP_FOLDER
 from regress_lab.ui import address
+from regress_lab.ui.housekeeping import prepare_server
 from regress_lab.ui.share import share_controls
 from regress_lab.ui.sidebar import Visit, choose_data
 from regress_lab.ui.text import plain
@@ -30,8 +30,7 @@ _STYLE = f"<style>{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _visit: ContextVar[Visit] = ContextVar("visit")
 
-# Visitors already share the cores, and on a busy machine BLAS's own threads slow a fit tenfold.
-threadpool_limits(1, "blas")
+prepare_server()
 
 
 def page_path(name: str) -> Path:

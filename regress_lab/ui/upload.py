@@ -1,23 +1,26 @@
 """A visitor's own file. It stays in their session's memory, with everything computed from it."""
 
 import uuid
+import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import psutil
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from regress_core import InputError
 from regress_lab.settings import Reading, Settings
-from regress_lab.tables.limits import MEGABYTE, limits
+from regress_lab.tables.limits import MEGABYTE, limits, memory_megabytes
 from regress_lab.tables.read import File, read_files
 from regress_lab.ui import address
-from regress_lab.ui.cache import Cache, size_of
+from regress_lab.ui.cache import WORKING_MEGABYTES, Cache, size_of, turn
 from regress_lab.ui.study import Source
 from regress_lab.ui.text import plain
 
 UPLOAD = "upload"
+UPLOADS: weakref.WeakSet[Source] = weakref.WeakSet()  # those that are still in memory
 _OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {
     "separator": (
         "Separator",
@@ -76,10 +79,12 @@ def read_offer() -> None:
 def accept(offer: Offer, settings: Settings | None = None) -> Source:
     """Read the files, check that they give a dataset, and make them the current data."""
     state = desk()
-    with st.spinner("Reading the file…", show_time=True):
+    with st.spinner("Reading the file…", show_time=True), turn():
+        _check_room()
         table = read_files(offer.files, offer.reading, test_file=offer.test_file)
     cache = Cache(16 * MEGABYTE + 6 * size_of(table.frame))
     source = Source(table, Settings(reading=offer.reading), cache, uuid.uuid4())
+    UPLOADS.add(source)
     source.study(settings)
     # Choices stay for a link that was waiting for its file, and for the same columns read again.
     keep = address.chosen().get("data") == UPLOAD and (
@@ -92,6 +97,15 @@ def accept(offer: Offer, settings: Settings | None = None) -> Source:
     address.update({"data": UPLOAD}, forget=() if keep else address.DATASET_KEYS)
     state.offer, state.accepted, state.source, state.error = offer, offer, source, None
     return source
+
+
+def _check_room() -> None:
+    in_use = psutil.Process().memory_info().rss / MEGABYTE
+    if UPLOADS and in_use > memory_megabytes() - WORKING_MEGABYTES:
+        raise InputError(
+            f"The server's {memory_megabytes():,} MB of memory are nearly full of visitors' files. "
+            "Try again in a few minutes, or run Regress Lab on your own computer."
+        )
 
 
 def drop_zone(label: str, name: str, take: Callable[[list[File]], None], **options: Any) -> None:

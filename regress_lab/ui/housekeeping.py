@@ -1,0 +1,65 @@
+"""Settings of the server's process, and the release of what departed visitors leave behind."""
+
+import ctypes
+import gc
+import platform
+import sys
+import threading
+import time
+
+import pyarrow as pa
+from streamlit import config, runtime
+from threadpoolctl import threadpool_limits
+
+from regress_lab.tables.limits import limits
+from regress_lab.ui.upload import UPLOADS
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
+_OPEN_FILES = 10_000
+
+
+def prepare_server() -> None:
+    # Visitors already share the cores, and on a busy machine BLAS's own threads slow a fit tenfold.
+    threadpool_limits(1, "blas")
+    if not runtime.exists() or config.get_option("global.appTest"):
+        return
+    # The uploader's own limit holds in the browser only.
+    most = min(limits().megabytes, config.get_option("server.maxUploadSize"))
+    config.set_option("server.maxUploadSize", most)
+    # At the default of 700, a full collection stops a large class every few seconds.
+    gc.set_threshold(20_000)
+    # A heavy fit hands the interpreter back this soon; a slider move needs it dozens of times.
+    sys.setswitchinterval(0.001)
+    if _GLIBC:
+        # Every run has a new thread, and each thread's arena would keep its own freed memory.
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+        pa.set_memory_pool(pa.system_memory_pool())
+    if sys.platform != "win32":
+        _allow_open_files()
+    threading.Thread(target=_sweep_forever, name="sweeper", daemon=True).start()
+
+
+def _allow_open_files() -> None:
+    """A visitor takes four, so the usual limit of 1,024 would end a class at 250."""
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _sweep_forever() -> None:
+    """Streamlit drops an expired session only when another visitor leaves."""
+    sessions = runtime.get_instance()._session_mgr
+    while True:
+        time.sleep(max(1, config.get_option("server.disconnectedSessionTTL") / 4))
+        with sessions._storage_lock:  # type: ignore[attr-defined]
+            expired = sessions._session_storage._cache.expire()  # type: ignore[attr-defined]
+        while expired:
+            expired.pop()[1].session.shutdown()
+        if UPLOADS:  # a session holds its upload in reference cycles
+            gc.collect()
+        if _GLIBC:
+            _GLIBC.malloc_trim(0)
