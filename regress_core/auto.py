@@ -13,9 +13,12 @@ from regress_core.kriging.covariance import Observations
 from regress_core.kriging.model import Kriging
 from regress_core.kriging.tuning import tune
 from regress_core.scaling import column_scales
-from regress_core.splits import seeded
+from regress_core.splits import random_folds, seeded
 
-TUNING_ROWS = 2048
+TUNING_ROWS = 4096
+CALIBRATION_FOLDS = 5
+# With fewer rows than either of these, the tuning flatters leave-one-out errors.
+AMPLE_ROWS, AMPLE_ROWS_A_COLUMN = 600, 20
 
 
 @dataclass(eq=False, kw_only=True)
@@ -45,12 +48,12 @@ class AutoLocal(Regressor):
         if len(X) == 1 or np.ptp(self.y_) == 0:
             return
 
-        observed = _summarise(self._standardised(self.y_), self._distinct_row)
+        observed = Observations.of(self._standardised(self.y_), self._distinct_row)
         sample = np.sort(rng.permutation(len(X))[:TUNING_ROWS])
         columns = Columns(X, observed.means, sample)
         covariance = tune(columns, columns.features(X[sample]), observed[sample])
         self._kriging = Kriging(covariance, X, observed)
-        self.logged_[columns.used] = columns.logged
+        self.logged_[columns.used] = columns.axes.logged
         effects = self._kriging.effects(sample) + np.finfo(float).tiny
         self.importances_ = np.zeros(n_columns)
         self.importances_[columns.used] = effects / effects.sum()
@@ -89,15 +92,18 @@ class AutoLocal(Regressor):
         sentence += f", using {reliance} {n_columns} columns"
         return sentence + (f" and reading {n_logged} on a log scale." if n_logged else ".")
 
+    def _held_out(self, rows: Rows) -> Floats:
+        X, y = self.X_, self.y_
+        ample = max(AMPLE_ROWS, AMPLE_ROWS_A_COLUMN * int(np.sum(self.importances_ > 0)))
+        if not CALIBRATION_FOLDS <= len(y) < ample:
+            return self.predict_loo(rows)
+        predicted = np.empty(len(y))
+        for kept, held in random_folds(len(y), CALIBRATION_FOLDS, seed=self.seed):
+            predicted[held] = self.clone().fit(X[kept], y[kept]).predict(X[held])
+        return predicted[rows]
+
     def _standardised(self, y: Floats) -> Floats:
         return (y - self._mean.intercept_) / self._unit
 
     def _in_target_units(self, standardised: Floats) -> Floats:
         return self._mean.intercept_ + standardised * self._unit
-
-
-def _summarise(y: Floats, distinct_row: Rows) -> Observations:
-    counts = np.bincount(distinct_row).astype(float)
-    means = np.bincount(distinct_row, y) / counts
-    scatter = np.bincount(distinct_row, (y - means[distinct_row]) ** 2).astype(float)
-    return Observations(means, counts, scatter)

@@ -54,7 +54,7 @@ class Intervals:
         self._unit = float(np.sum(errors / len(errors)))
         errors = errors / (self._unit or 1)
 
-        clues = np.column_stack([matrix[rows], held_out[rows]])
+        clues = np.column_stack([matrix[rows], _as_clue(held_out[rows], matrix[rows], self._unit)])
         self._low, self._high = clues.min(axis=0), clues.max(axis=0)
         self._guide, self._local_error, spreads = _best_guide(clues, errors)
         self._scores = errors / spreads
@@ -76,6 +76,18 @@ class Intervals:
             clues = np.clip(np.column_stack([matrix, centres]), self._low, self._high)
             half_width *= _spreads(self._local_error.predict(clues[:, self._guide]))
         return centres - half_width, centres + half_width
+
+
+def _as_clue(held_out: Floats, X: Floats, mean_error: float) -> Floats:
+    """Held-out predictions, without the differences that give their own rows' errors away.
+
+    Leaving a row out moves its prediction away from its target. That is all that varies among
+    equal rows, or under a model that is nearly constant.
+    """
+    if np.sum(np.abs(held_out - np.median(held_out)) / len(X)) < mean_error / 10:
+        return np.zeros(len(X))
+    _, distinct_row, counts = np.unique(X, axis=0, return_inverse=True, return_counts=True)
+    return np.asarray(np.bincount(distinct_row, held_out / counts[distinct_row])[distinct_row])
 
 
 def _spreads(local_errors: Floats) -> Floats:

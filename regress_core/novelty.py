@@ -38,7 +38,7 @@ class FarFromData:
         )
         self._low, self._high = low - margin, high + margin
 
-        self._origin, self._unit = low, column_scales(matrix)
+        self._origin, self._unit = low, _units(rows)
         points = self._points(rows)
         self._search = KNN(k=1).fit(points, np.zeros(len(rows)))
         # A row is its own nearest, so its second is the one that counts.
@@ -59,6 +59,12 @@ class FarFromData:
 
     def _points(self, X: Floats) -> Floats:
         return (X - self._origin) / self._unit
+
+
+def _units(X: Floats) -> Floats:
+    """Standard deviations that a column's extremes do not inflate, as new rows' extremes cannot."""
+    whole, ordered = column_scales(X), np.sort(X, axis=0)
+    return np.clip(column_scales(ordered[1:-1]), whole / 2, whole) if len(X) > 3 else whole
 
 
 def _overshoots(X: Floats) -> Floats:

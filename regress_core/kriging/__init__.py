@@ -1,1 +1,1 @@
-"""The parts of `AutoLocal`: columns → patches → covariance → solution → tuning → model."""
+"""`AutoLocal`'s parts: `columns` reads data, `tuning` learns a `covariance`, `model` predicts."""

@@ -10,6 +10,7 @@ from regress_core.kriging.columns import Columns, Features
 
 LEAST_NOISE = 1e-6  # of the target's variance; keeps every system well conditioned
 SOFTENING = 1e-6  # added to squared distances: a root at 0 would magnify their rounding
+ROUNDING = 1e-10  # a smaller square of standardised values counts as 0
 
 
 class Settings(NamedTuple):
@@ -18,6 +19,7 @@ class Settings(NamedTuple):
     scale: Floats  # shared by all columns
     scales: Floats  # one a column
     warps: Floats  # one a ramp
+    level_scale: Floats  # the level is one more coordinate, which follows a slanted ridge
     slope: Floats  # the variance of the trend's slopes
     slopes: Floats
     bend: Floats  # the variance of the trend's bends
@@ -34,6 +36,13 @@ class Observations:
     means: Floats
     counts: Floats
     scatter: Floats  # the sum of squares about the mean
+
+    @classmethod
+    def of(cls, y: Floats, distinct_row: Rows) -> "Observations":
+        counts = np.bincount(distinct_row).astype(float)
+        means = np.bincount(distinct_row, y) / counts
+        scatter = np.bincount(distinct_row, (y - means[distinct_row]) ** 2).astype(float)
+        return cls(means, counts, scatter)
 
     def __getitem__(self, rows: Rows) -> "Observations":
         return Observations(self.means[rows], self.counts[rows], self.scatter[rows])
@@ -72,7 +81,8 @@ class Covariance:
         self._first_ramps = np.flatnonzero(np.diff(owner, prepend=-1))
 
     def points(self, features: Features) -> Floats:
-        return np.add.reduceat(features.ramps * self.stretch, self._first_ramps, axis=1)
+        warped = np.add.reduceat(features.ramps * self.stretch, self._first_ramps, axis=1)
+        return np.column_stack([warped, features.level * np.exp(self.settings.level_scale)])
 
     def sites(self, features: Features) -> Sites:
         size, spread = np.exp(np.outer(self.settings.growth, features.level))
@@ -83,10 +93,20 @@ class Covariance:
         basis = np.column_stack([np.ones(len(size)), np.hstack(shapes) * size[:, None]])
         return Sites(self.points(features), basis, size, shared, own)
 
-    def between(self, first: Sites, second: Sites) -> Floats:
+    def among(self, sites: Sites) -> Floats:
         """The covariance of the local departures."""
-        distances, decay = distances_and_decay(first, second)
+        distances, decay = distances_and_decay(sites, sites)
         return self.polynomial(distances) * decay
+
+    def between(self, queries: Sites, sites: Sites, observed: Observations) -> Floats:
+        """The same for queries. One that repeats a remeasured row also has its shared noise."""
+        distances, decay = distances_and_decay(queries, sites)
+        links = self.polynomial(distances) * decay
+        each, nearest = np.arange(len(links)), distances.argmin(axis=1)
+        equal = distances[each, nearest] ** 2 < SOFTENING + ROUNDING
+        remeasured = observed.scatter[nearest] > ROUNDING
+        links[each, nearest] += equal * remeasured * sites.shared_noise[nearest]
+        return links
 
     def polynomial(self, distances: Floats) -> Floats:
         """Times exp(−distance), this is the sum of the Matérn kernels 1/2, 3/2 and 5/2."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from regress_core.checks import Floats, Rows
-from regress_core.kriging.covariance import Covariance, Observations, Sites
+from regress_core.kriging.covariance import ROUNDING, Covariance, Observations, Sites
 from regress_core.kriging.patches import Patches
 from regress_core.kriging.solution import Trend, precision
 
@@ -22,6 +22,7 @@ class Kriging:
         self.covariance, self.X, self.observed = covariance, X, observed
         patch_rows = int(np.clip(np.sqrt(WORK / len(X)), 128, MOST_PATCH_ROWS))
         self.patches = Patches(self._points(X), patch_rows)
+        # With C the covariance of the targets y, these are C⁻¹y and the diagonal of C⁻¹.
         self._pulls, self._precisions = np.empty((2, len(X)))
 
         patches = self.patches.rows
@@ -44,8 +45,8 @@ class Kriging:
             sites = self.sites(self.X[rows])
             for block in _blocks(members):
                 asked = self.sites(queries[block])
-                local = self.covariance.between(asked, sites) @ self._pulls[rows]
-                predicted[block] = asked.basis @ self.trend.coefficients + local
+                links = self.covariance.between(asked, sites, self.observed[rows])
+                predicted[block] = asked.basis @ self.trend.coefficients + links @ self._pulls[rows]
         return predicted
 
     def influence(self, queries: Floats) -> Floats:
@@ -55,7 +56,7 @@ class Kriging:
         for rows, members in self._visits(queries):
             sites, inverse = self._solve(rows)
             asked = self.sites(queries[members])
-            local = self.covariance.between(asked, sites) @ inverse
+            local = self.covariance.between(asked, sites, self.observed[rows]) @ inverse
             weights[np.ix_(members, rows)] = local
             left_to_trend[members] = asked.basis - local @ sites.basis
         left_to_trend = left_to_trend @ self.trend.uncertainty
@@ -69,12 +70,13 @@ class Kriging:
         for block in _blocks(np.flatnonzero(self.observed.counts[rows] > 1)):
             # So far the row's twins were left out too: bring their mean back in.
             own = rows[block]
-            sites, counts = self.sites(self.X[own]), self.observed.counts[own]
-            twins = (self.observed.means[own] * counts - targets[block]) / (counts - 1)
+            sites, observed = self.sites(self.X[own]), self.observed[own]
+            counts, deviations = observed.counts, targets[block] - observed.means
+            twins = observed.means - deviations / (counts - 1)
+            remeasured = observed.scatter - deviations**2 * counts / (counts - 1) > ROUNDING
             doubt = np.maximum(1 / self._precisions[own] - sites.noise(counts), 0)
-            predicted[block] += (
-                (twins - predicted[block]) * doubt / (doubt + sites.noise(counts - 1))
-            )
+            trust = (doubt + remeasured * sites.shared_noise) / (doubt + sites.noise(counts - 1))
+            predicted[block] += trust * (twins - predicted[block])
         return predicted
 
     def effects(self, rows: Rows) -> Floats:
@@ -84,7 +86,9 @@ class Kriging:
         owner = np.concatenate([np.arange(len(columns.used)), columns.owner[columns.bends]])
         by_trend = np.var(terms[:, 1:] @ np.eye(len(columns.used))[owner], axis=0)
         local = np.var(self.predict(self.X[rows]) - terms.sum(axis=1))
-        spreads = sites.points.var(axis=0)
+        *own_spreads, level_spread = sites.points.var(axis=0)
+        in_level = columns.pilot.slopes**2 + np.finfo(float).tiny
+        spreads = own_spreads + level_spread * in_level / in_level.sum()
         return np.asarray(by_trend + local * spreads / spreads.sum())
 
     def sites(self, X: Floats) -> Sites:
@@ -92,14 +96,14 @@ class Kriging:
 
     def _points(self, X: Floats) -> Floats:
         columns = self.covariance.columns
-        points = np.empty((len(X), len(columns.used)))
+        points = np.empty((len(X), len(columns.used) + 1))
         for block in _blocks(np.arange(len(X))):
             points[block] = self.covariance.points(columns.features(X[block]))
         return points
 
     def _solve(self, rows: Rows) -> tuple[Sites, Floats]:
         sites = self.sites(self.X[rows])
-        return sites, precision(self.covariance.between(sites, sites), sites, self.observed[rows])
+        return sites, precision(self.covariance.among(sites), sites, self.observed[rows])
 
     def _add_to_trend(self, rows: Rows) -> tuple[Floats, Floats, Floats]:
         sites, inverse = self._solve(rows)

@@ -25,29 +25,32 @@ LEEWAY = {
     "scale": 1.0,
     "scales": 1.0,
     "warps": 0.5,
+    "level_scale": 1.0,
     "slope": 2.0,
     "slopes": 1.5,
     "bend": 2.0,
     "bends": 1.5,
     "kernels": 2.0,
     "noises": 4.0,
-    "growth": 0.3,
+    "growth": 0.15,
 }
 
 
 def starting_settings(columns: Columns) -> Settings:
+    """The pilot's line, with the variance that it leaves shared among the other parts."""
     n_columns = len(columns.used)
-    equal = np.zeros(n_columns)
+    equal, unexplained = np.zeros(n_columns), columns.pilot.error + LEAST_NOISE
     return Settings(
         scale=np.log([n_columns**-0.5]),
         scales=equal,
         warps=np.zeros(len(columns.owner)),
-        slope=np.log([0.3 / n_columns]),
+        level_scale=np.log([0.15]),
+        slope=np.log([unexplained / columns.pilot.penalty]),
         slopes=equal,
-        bend=np.log([0.05 / n_columns]),
+        bend=np.log([0.15 * unexplained / n_columns]),
         bends=equal,
-        kernels=np.log([0.05, 0.1, 0.2]),
-        noises=np.log([0.1, 0.1]),
+        kernels=np.log(unexplained * np.array([0.04, 0.15, 0.4])),
+        noises=np.log(unexplained * np.array([0.25, 0.25])),
         growth=np.zeros(2),
     )
 
@@ -56,11 +59,13 @@ def tune(columns: Columns, features: Features, observed: Observations) -> Covari
     """A fixed number of Adam steps: unlike a line search, they do not magnify rounding."""
     settings = starting_settings(columns)
     sizes = [len(part) for part in settings]
-    leeway = np.repeat([LEEWAY[name] for name in Settings._fields], sizes)
+    # Growth bends the whole trend, so where a line nearly fits, it must move in finer steps.
+    fine = {"growth": min(LEEWAY["growth"], np.sqrt(columns.pilot.error + LEAST_NOISE))}
+    leeway = np.repeat([(LEEWAY | fine)[name] for name in Settings._fields], sizes)
     start = np.concatenate(settings)
     position, momentum, power = start.copy(), np.zeros_like(start), np.zeros_like(start)
     covariance = Covariance(columns, settings)
-    patches = Patches(features.lines * np.abs(columns.rough_slopes), PATCH_ROWS)
+    patches = Patches(features.lines * np.abs(columns.pilot.slopes), PATCH_ROWS)
     for step in range(STEPS):
         if step in RECUT_AT:
             patches = Patches(covariance.points(features), PATCH_ROWS)
@@ -110,6 +115,7 @@ def gradient(
         scale=by_warps.sum(keepdims=True),
         scales=np.bincount(columns.owner, by_warps).astype(float),
         warps=by_warps,
+        level_scale=by_points[:, -1:].T @ sites.points[:, -1],
         slope=by_slopes.sum(keepdims=True),
         slopes=by_slopes,
         bend=by_bends.sum(keepdims=True),
