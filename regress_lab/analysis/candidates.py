@@ -9,6 +9,7 @@ from regress_core.checks import Floats, Rows
 from regress_core.estimator import LocalRegressor, Regressor
 from regress_core.scaling import column_scales
 from regress_core.scoring import Transform, Validation
+from regress_core.splits import seeded
 from regress_lab.tables.dataset import Dataset
 
 # Simplest first, which is the order of preference among equals.
@@ -21,6 +22,7 @@ TITLES = {
 }
 BASELINES = ("mean", "line")
 MOST_SLOPES = 30  # beyond this many columns, a line for each query costs too much
+MOST_TUNED = 100_000
 INNER_FOLDS = 5
 _KS = np.array([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70, 100, 140, 200])
 _TAUS = np.array([0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 4, 10])
@@ -51,7 +53,9 @@ class Fit:
 
 
 def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
-    X, y, prepare = dataset.X[rows], dataset.y[rows], dataset.prepare
+    """`rows` are positions in the dataset, in rising order."""
+    X = dataset.X if len(rows) == len(dataset.y) else dataset.X[rows]  # a copy can be large
+    y, prepare = dataset.y[rows], dataset.prepare
     transform: Transform = prepare(X) if prepare else np.asarray
     X = transform(X)
     if name == "mean" or len(rows) == 1:
@@ -60,17 +64,24 @@ def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
         model = LeastSquares() if name == "line" else AutoLocal(seed=dataset.settings.seed)
         return Fit(model.fit(X, y), transform)
 
-    variants, values, sample = _search(name, *X.shape)
-    cv = _inner_folds(dataset, rows)
-    unit_free = y / column_scales(y[:, None])  # so that no squared error overflows
+    some = sample_of(dataset, np.arange(len(rows)), MOST_TUNED)
+    variants, values, sample = _search(name, len(some), X.shape[1])
+    cv, seed = _inner_folds(dataset, rows[some]), dataset.settings.seed
+    unit_free = y[some] / column_scales(y[some, None])  # so that no squared error overflows
     curves = [
-        error_curve(each, X, unit_free, values, cv=cv, seed=dataset.settings.seed, sample=sample)
+        error_curve(each, X[some], unit_free, values, cv=cv, seed=seed, sample=sample)
         for each in variants
     ]
     best = int(np.argmin([curve.validation[curve.best_index] for curve in curves]))
     variant, curve = variants[best], curves[best]
     edge = {0: "bottom", len(values) - 1: "top"}.get(curve.best_index)
     return Fit(variant.clone(**{variant.knob: curve.best}).fit(X, y), transform, edge)
+
+
+def sample_of(dataset: Dataset, rows: Rows, most: int) -> Rows:
+    if len(rows) <= most:
+        return rows
+    return np.sort(seeded(dataset.settings.seed).choice(rows, most, replace=False))
 
 
 def _search(name: str, rows: int, columns: int) -> tuple[list[LocalRegressor], np.ndarray, int]:

@@ -6,10 +6,11 @@ The page, the command line, the report and the script all read an `Analysis`, so
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import ThreadpoolController
 
 from regress_core.scoring import Progress
 from regress_lab.analysis.candidates import TITLES
@@ -29,6 +30,10 @@ from regress_lab.studies.explanation import Explanation, explain
 from regress_lab.tables.dataset import Dataset, build_dataset
 from regress_lab.tables.table import Table
 from regress_lab.tables.wording import counted
+
+T = TypeVar("T")
+# On a busy machine, the threads of BLAS wait for each other, and fits take ten times as long.
+_one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
 # Given a step's key, its description and its work, returns the work's result.
 Runner = Callable[[tuple[Hashable, ...], str, Callable[[Progress], Any]], Any]
@@ -55,7 +60,7 @@ class Analysis:
         """One model, cross-validated on the training rows."""
         if name not in self.scores:
             work = partial(cross_validate, self._blind, name)
-            self.scores[name] = self.run(("score", name), f"Scoring {in_sentence(name)}", work)
+            self.scores[name] = self._step(("score", name), f"Scoring {in_sentence(name)}", work)
         return self.scores[name]
 
     @cached_property
@@ -73,17 +78,17 @@ class Analysis:
         if len(self.dataset.test) == 0:
             return None
         work = partial(score_test_rows, self.dataset, self.model)
-        return self.run(("test", self.model), "Scoring the test rows", work)
+        return self._step(("test", self.model), "Scoring the test rows", work)
 
     @cached_property
     def cautions(self) -> list[Caution]:
         work = partial(find_cautions, self.table, self._blind, self.score(self.model))
-        return self.run(("cautions", self.model), "Looking for errors that flatter", work)
+        return self._step(("cautions", self.model), "Looking for errors that flatter", work)
 
     @cached_property
     def predictor(self) -> Predictor:
         score, doing = self.score(self.model), f"Fitting all {counted(len(self.dataset.y), 'row')}"
-        return self.run(
+        return self._step(
             ("predictor", self.model), doing, lambda _: fit_predictor(self._blind, score)
         )
 
@@ -92,7 +97,7 @@ class Analysis:
         """Each variable's share in AutoLocal's predictions."""
         fit = self.predictor.fit if self.model == "auto" else None
         key = ("importances", fit is None)
-        return self.run(key, "Weighing the columns", lambda _: column_shares(self._blind, fit))
+        return self._step(key, "Weighing the columns", lambda _: column_shares(self._blind, fit))
 
     def sentences(self) -> list[str]:
         """What follows the headline: the reasons for it, and the chosen model's test error."""
@@ -114,12 +119,17 @@ class Analysis:
 
     def predict(self, rows: NewRows | pd.DataFrame) -> Predictions:
         given = rows if isinstance(rows, NewRows) else NewRows(rows, rows)
-        return predict_rows(self.dataset, self.predictor, given)
+        with _one_thread():
+            return predict_rows(self.dataset, self.predictor, given)
 
     def explain(self, predictions: Predictions, position: int) -> Explanation:
         """The rows of the table that weigh most in one prediction."""
         everything = np.arange(len(self.dataset.y))
         return explain(self.predictor.fit.model, everything, predictions.queries[position])
+
+    def _step(self, key: tuple[Hashable, ...], doing: str, work: Callable[[Progress], T]) -> T:
+        with _one_thread():
+            return self.run(key, doing, work)
 
 
 def analyse(table: Table, settings: Settings, run: Runner = _run_quietly) -> Analysis:

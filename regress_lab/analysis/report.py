@@ -14,6 +14,7 @@ from regress_lab.charts import verdict as charts
 from regress_lab.charts.numbers import chart_numbers
 from regress_lab.settings_file import write_settings
 from regress_lab.spreadsheet import to_csv
+from regress_lab.studies.columns import column_roles
 from regress_lab.tables.roles import suggest_roles
 from regress_lab.tables.wording import counted
 
@@ -41,7 +42,7 @@ def write_report(analysis: Analysis) -> str:
         settings=dataset.settings,
         verdict=verdict,
         score=score,
-        columns=_columns(analysis),
+        columns=column_roles(dataset, analysis.table, suggest_roles(analysis.table)),
         charts={name: _chart(figure) for name, figure in figures.items()},
         settings_file=write_settings(dataset.settings),
         plotly=get_plotlyjs(),
@@ -52,17 +53,3 @@ def write_report(analysis: Analysis) -> str:
 def _chart(figure: go.Figure) -> dict[str, Any]:
     numbers = base64.b64encode(to_csv(chart_numbers(figure))).decode()
     return {"figure": json.loads(figure.to_json()), "csv": numbers}
-
-
-def _columns(analysis: Analysis) -> list[tuple[str, str, str, int]]:
-    """Each column's name, role, the reason for it, and its number of gaps."""
-    dataset, frame = analysis.dataset, analysis.table.frame
-    roles = {each.name: each.kind + ", log scale" * each.log for each in dataset.variables}
-    roles[dataset.target] = "target" + ", log scale" * dataset.outcome.log
-    if dataset.settings.split == "group":
-        roles[str(dataset.settings.split_column)] = "groups the rows"
-    changed, gaps = dict(dataset.settings.roles), frame.isna().sum()
-    return [
-        (name, roles.get(name, "left out"), "chosen" if name in changed else why.reason, gaps[name])
-        for name, why in suggest_roles(analysis.table).items()
-    ]

@@ -7,8 +7,8 @@ import numpy as np
 
 from regress_core.checks import Floats, Rows
 from regress_core.scoring import Progress
-from regress_core.splits import Fold, seeded
-from regress_lab.analysis.candidates import TITLES, fit_candidate
+from regress_core.splits import Fold
+from regress_lab.analysis.candidates import TITLES, fit_candidate, sample_of
 from regress_lab.analysis.errors import Error, measure
 from regress_lab.tables.dataset import Dataset
 
@@ -71,7 +71,7 @@ def score_test_rows(dataset: Dataset, name: str, progress: Progress) -> Score:
 def affordable(dataset: Dataset, rows: Rows) -> Rows:
     """As many of the rows as a fit inside a comparison may use."""
     columns = sum(len(variable.levels) or 1 for variable in dataset.variables)
-    return _sample(dataset, rows, min(MOST_FITTED, max(MOST_FITTED_CELLS // columns, 500)))
+    return sample_of(dataset, rows, min(MOST_FITTED, max(MOST_FITTED_CELLS // columns, 500)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,14 +82,8 @@ class _Round:
 
 
 def _trimmed(dataset: Dataset, fitted: Rows, held: Rows, most_scored: int = MOST_SCORED) -> _Round:
-    rows = affordable(dataset, fitted), _sample(dataset, held, most_scored)
+    rows = affordable(dataset, fitted), sample_of(dataset, held, most_scored)
     return _Round(rows, len(rows[0]) < len(fitted), len(rows[1]) < len(held))
-
-
-def _sample(dataset: Dataset, rows: Rows, most: int) -> Rows:
-    if len(rows) <= most:
-        return rows
-    return np.sort(seeded(dataset.settings.seed).choice(rows, most, replace=False))
 
 
 def _score(dataset: Dataset, name: str, rounds: Sequence[_Round], progress: Progress) -> Score:

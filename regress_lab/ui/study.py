@@ -99,10 +99,7 @@ class Study:
         def run() -> T:
             if doing is None:
                 return function(self.dataset, *args)
-            bar = st.session_state["progress slot"]
-            result = function(self.dataset, *args, progress=_progress(bar))
-            bar.empty()
-            return result
+            return with_progress(lambda progress: function(self.dataset, *args, progress=progress))
 
         return self.remember((function, *args), run, doing or "Working")
 
@@ -125,8 +122,9 @@ def _as_key(part: Any) -> Hashable:
     return part if callable(part) else repr(part)
 
 
-def _progress(bar: Any) -> Progress:
-    due = time.monotonic() + 0.5
+def with_progress(work: Callable[[Progress], T]) -> T:
+    """Slow work gets a bar across the top of the window."""
+    bar, due = st.session_state["progress slot"], time.monotonic() + 0.5
 
     def report(fraction: float) -> None:
         nonlocal due
@@ -134,4 +132,6 @@ def _progress(bar: Any) -> Progress:
             bar.progress(min(fraction, 1.0))
             due = time.monotonic() + 0.2
 
-    return report
+    result = work(report)
+    bar.empty()
+    return result

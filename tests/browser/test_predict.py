@@ -34,6 +34,9 @@ def test_messy_concrete_from_upload_to_downloaded_predictions(page, tmp_path, mo
 
     grid = page.get_by_test_id("stDataFrame")
     grid.scroll_into_view_if_needed()
+    grid.hover()
+    assert grid.get_by_role("button", name="Search").is_visible()
+    assert not grid.get_by_role("button", name="Download").is_visible()
     box = grid.bounding_box()
     page.mouse.click(box["x"] + 15, box["y"] + 52, delay=50)
     page.get_by_text("weighted sum of the targets of 824 rows").wait_for()

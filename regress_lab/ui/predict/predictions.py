@@ -1,5 +1,7 @@
 """Predictions for a typed row or an uploaded file, and the rows behind one of them."""
 
+import weakref
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,7 +30,7 @@ class _Uploaded:
     """A visitor's new rows stay in their session, even when the model is a shared sample's."""
 
     file: File
-    analysis: Analysis | None = None
+    analysis: Callable[[], Analysis | None] = lambda: None  # weak, so that an old fit can go
     predictions: Predictions | None = None
 
 
@@ -94,10 +96,10 @@ def _uploaded_rows(analysis: Analysis) -> Predictions | None:
     uploaded = st.session_state.get("uploaded rows")
     if uploaded is None:
         return None
-    if uploaded.analysis is not analysis:
+    if uploaded.analysis() is not analysis:
         with st.spinner("Predicting…", show_time=True):
             uploaded.predictions = analysis.predict(analysis.read(uploaded.file[1]))
-        uploaded.analysis = analysis
+        uploaded.analysis = weakref.ref(analysis)
     predictions = uploaded.predictions
     frame = predictions.frame
     shown = frame.head(max(SHOWN_CELLS // frame.shape[1], 10))

@@ -9,7 +9,7 @@ import streamlit as st
 from regress_core.scoring import Progress
 from regress_lab.analysis.job import Analysis
 from regress_lab.settings import ModelChoice
-from regress_lab.ui.study import Study
+from regress_lab.ui.study import Study, with_progress
 
 _HELD = "predict analysis"
 
@@ -23,13 +23,7 @@ def open_analysis(study: Study, model: ModelChoice) -> Analysis:
     blind = study if study.hidden_test_rows else study.without_test_rows()
 
     def run(key: tuple[Hashable, ...], doing: str, work: Callable[[Progress], Any]) -> Any:
-        def with_bar() -> Any:
-            bar = st.session_state["progress slot"]
-            result = work(bar.progress)
-            bar.empty()
-            return result
-
-        return blind.remember(("analysis", *key), with_bar, doing)
+        return blind.remember(("analysis", *key), lambda: with_progress(work), doing)
 
     dataset = replace(study.dataset, settings=replace(study.dataset.settings, model=model))
     analysis = Analysis(study.source.table, dataset, run)

@@ -1,13 +1,14 @@
 """Each column's role, with the reason, and the controls that change it."""
 
-import pandas as pd
+from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from regress_lab.studies.columns import column_roles
 from regress_lab.ui.sidebar import Visit
 
 _RESETS = ("variable", "second", "query", "row", "grid", "sweep")
-_ROLES = {"number": "Number", "date": "Date, as a number", "category": "Category, as indicators"}
 
 
 def target_control(visit: Visit, place: DeltaGenerator) -> None:
@@ -47,20 +48,6 @@ def column_controls(visit: Visit) -> None:
 
 
 def roles_table(visit: Visit) -> None:
-    source, dataset = visit.study.source, visit.study.dataset
-    roles = {each.name: _ROLES[each.kind] + ", log scale" * each.log for each in dataset.variables}
-    roles[dataset.target] = "Target" + ", log scale" * dataset.outcome.log
-    if dataset.settings.split == "group":
-        roles[str(dataset.settings.split_column)] = "Groups the rows"
-    changed = dict(dataset.settings.roles)
-    gaps = visit.study.remember(("gaps",), lambda: source.table.frame.isna().sum())
-    rows = [
-        (
-            name,
-            roles.get(name, "Left out"),
-            "your choice" if name in changed else each.reason,
-            gaps[name],
-        )
-        for name, each in source.suggestions.items()
-    ]
-    st.dataframe(pd.DataFrame(rows, columns=["Column", "Role", "Why", "Gaps"]), hide_index=True)
+    study, source = visit.study, visit.study.source
+    roles = partial(column_roles, study.dataset, source.table, source.suggestions)
+    st.dataframe(study.remember(("roles",), roles), hide_index=True)
