@@ -1,5 +1,6 @@
 import streamlit as st
 
+from regress_lab.ui import address
 from regress_lab.ui.router import open_page, page_path
 from regress_lab.ui.text import plain
 from regress_lab.ui.views.hero import hero
@@ -16,9 +17,14 @@ with chart:
 
 
 def way_on(page: str, label: str, icon: str, caption: str, **link: str) -> None:
+    # A link replaces every choice, but a class must keep its seed and its hidden test error.
+    kept = {key: text for key, text in address.chosen().items() if link and key in ("seed", "hide")}
     with ways_on.container(border=True, gap=None):
         st.page_link(
-            page_path(page), label=f"**{label}**", icon=f":material/{icon}:", query_params=link
+            page_path(page),
+            label=f"**{label}**",
+            icon=f":material/{icon}:",
+            query_params=link | kept,
         )
         st.caption(caption)
 

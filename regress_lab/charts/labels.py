@@ -10,7 +10,8 @@ from regress_core.checks import Floats
 from regress_lab.charts import style
 from regress_lab.charts.style import Trace, dots
 
-_FONT = {"size": 12, "shadow": "auto"}  # the halo keeps it readable where a line crosses
+# A halo keeps a label readable where a line crosses. Streamlit reads #000038 as the background.
+_FONT = {"size": 12, "shadow": ", ".join(["0 0 3px #000038"] * 4)}
 
 
 def labelled_point(name: str, text: str, x: float, y: float, marker: Trace, side: str) -> Trace:

@@ -9,6 +9,7 @@ from regress_core.checks import Floats
 from regress_lab.charts import style
 from regress_lab.charts.labels import levels
 from regress_lab.charts.style import Trace, dots, figure, literal, plain_axis
+from regress_lab.notation import split_unit
 
 
 def stems(
@@ -30,7 +31,12 @@ def stems(
         drop |= {"arrayminus": height - floor, "color": stroke["color"]}
         hover = {"text": list(map(literal, names)), "hoverinfo": "text+y+name"}
         traces.append(dots(name, x, height, marker, error_y=drop, showlegend=True, **hover))
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [literal(n, 18) for n in names]}
+    short = [split_unit(name)[0] for name in names]
+    ticks = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [literal(n, 18) for n in short],
+        "tickangle": -40,
+    }
     y_axis = plain_axis(title, type="log") if log else plain_axis(title, rangemode="tozero")
     stacked = np.array(list(heights.values()))
     top = min(1.12 * max(np.nanmax(stacked), baseline), 2 * baseline) if baseline else np.inf

@@ -8,7 +8,7 @@ from regress_lab.lessons.checking import Exact, Pick
 from regress_lab.lessons.content import Exercise, Lesson, Step, fill, fill_paragraphs
 from regress_lab.lessons.quantities import Subject, Unavailable
 from regress_lab.settings import Settings
-from regress_lab.studies.tuning import most_correlated
+from regress_lab.studies.tuning import opening_variable
 from regress_lab.tables.dataset import Dataset, build_dataset
 from regress_lab.tables.samples import Sample, catalogue
 from regress_lab.tables.table import Table
@@ -38,7 +38,7 @@ class _Study:
 def subject_of(table: Table, settings: Settings, sample: Sample | None) -> Subject:
     """With the defaults that the pages give to a sample, or else to an upload."""
     dataset = build_dataset(table, settings)
-    variable = dataset.variables[0].name if sample else most_correlated(dataset)
+    variable = opening_variable(dataset, sample is not None)
     about, scale = (sample.about, sample.standardise) if sample else ("", True)
     return Subject(_Study(dataset), table.name, about, variable, scale)
 

@@ -128,6 +128,11 @@ def sweep(
     return variable_sweep(model, values=values, progress=progress, **task)
 
 
+def opening_variable(dataset: Dataset, is_sample: bool) -> str:
+    """Samples open on their first variable, as the lessons do."""
+    return dataset.variables[0].name if is_sample else most_correlated(dataset)
+
+
 def most_correlated(dataset: Dataset) -> str:
     """The variable to open on: the one most in line with the target on some training rows."""
     rows = dataset.train[:: 1 + len(dataset.train) // SMALL]

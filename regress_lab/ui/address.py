@@ -23,7 +23,7 @@ DATASET_KEYS = (
 )
 LASTING_KEYS = (
     *("data", "seed", "hide", "method", "loss", "weights", "degree", "kernel", "ridge"),
-    *("choose", "panel", "home_k", "bias_k", "bias_tau", "dimensions", "lesson", "step"),
+    *("choose", "home_k", "bias_k", "bias_tau", "dimensions", "lesson", "step"),
 )
 
 

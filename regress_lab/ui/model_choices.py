@@ -14,7 +14,7 @@ from regress_core.lwr import MAX_QUADRATIC_COLUMNS
 from regress_lab.charts.style import LOSS_NAMES
 from regress_lab.notation import exactly
 from regress_lab.studies.folds import fewest_fitted_rows
-from regress_lab.studies.tuning import most_correlated, score_values, tune
+from regress_lab.studies.tuning import opening_variable, score_values, tune
 from regress_lab.ui import address
 from regress_lab.ui.address import Choice
 from regress_lab.ui.live import Slider
@@ -42,8 +42,7 @@ def choose_method() -> str:
 
 
 def usual_variable(study: Study) -> str:
-    """Samples open on their first variable, as the lessons do."""
-    return study.names[0] if study.source.sample else study.compute(most_correlated)
+    return study.compute(opening_variable, study.source.sample is not None)
 
 
 def choose_variables(study: Study) -> Study:

@@ -39,6 +39,9 @@ def facts(study: Study) -> None:
         st.metric("Training rows", f"{len(dataset.train):,}")
         st.metric("Test rows", f"{study.hidden_test_rows or len(dataset.test):,}")
     train, test = study.compute(score_mean)
+    if math.isinf(train):
+        st.markdown("The target is too large to square. Give it a larger unit, or a log scale.")
+        return
     tested = "" if test is None else f", test **{test:.12g}**"
     logged = "the log of " if dataset.outcome.log else ""
     st.markdown(
