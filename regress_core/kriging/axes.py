@@ -23,7 +23,8 @@ class Axes:
         self.many_valued = ((self._low < X) & (self._high > X)).any(axis=0)
         self._tamed = self.many_valued & tame
         skewness = np.mean(standardised(X) ** 3, axis=0)
-        self.logged = self._tamed & (self._low >= 0) & (skewness > SKEWED)
+        wide = (self._low >= 0) & (self._high > 1.1 * self._low)  # or a log would change nothing
+        self.logged = self._tamed & wide & (skewness > SKEWED)
         self._offset = np.array([_log_offset(column) for column in X.T[self.logged]])
 
         X = self._with_logs(X)
@@ -32,7 +33,8 @@ class Axes:
         X = self._drawn_in(X)
         self._centre = X[0] + np.sum((X - X[0]) / len(X), axis=0)
         # In its own standard deviations, a rare category would lie far from everything.
-        self._unit = np.where(self.many_valued, column_scales(X), np.ptp(X, axis=0) / 2)
+        units = np.where(self.many_valued, column_scales(X), np.ptp(X, axis=0) / 2)
+        self._unit = np.maximum(units, np.finfo(np.float64).tiny)
 
     def lines(self, X: Floats) -> Floats:
         reach = REACH * (self._high - self._low)

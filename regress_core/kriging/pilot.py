@@ -7,7 +7,7 @@ from regress_core.checks import Floats
 PENALTIES = np.logspace(-7, 1, 17)  # per row
 LARGEST_LEVEL = 3.0
 WEAKEST = 0.2  # predictions that spread less than this give levels near 0
-LEAST_HONESTY = 0.55  # the training error, as a share of the leave-one-out error
+MOST_ECHO = 0.45  # the share of the leave-one-out error that may vanish on the training rows
 TINY = np.finfo(np.float64).tiny
 
 
@@ -35,7 +35,8 @@ class Pilot:
         self._unit = max(float(fitted.std()), WEAKEST)
         # Levels that mostly echo their own rows' targets would pass for good predictors.
         unexplained = np.mean(y**2) - (fitted @ y) ** 2 / (fitted @ fitted + TINY) / n_rows
-        self._trusted = unexplained >= LEAST_HONESTY * self.error
+        echo, gain = self.error - unexplained, np.mean(y**2) - self.error
+        self._trusted = echo <= min(MOST_ECHO * self.error, gain)
 
     def levels(self, lines: Floats) -> Floats:
         levels = (lines - self._centre) @ self.slopes / self._unit

@@ -23,8 +23,8 @@ RECUT_AT = (8, 20)
 # Each setting has a normal prior around its start, with this standard deviation.
 LEEWAY = {
     "scale": 1.0,
-    "scales": 1.0,
-    "warps": 0.5,
+    "scales": 0.8,
+    "warps": 0.4,
     "level_scale": 1.0,
     "slope": 2.0,
     "slopes": 1.5,
