@@ -10,6 +10,7 @@ MEGABYTE = 1 << 20
 # Streamlit Community Cloud checks a repository out here, and promises it this much memory.
 _CLOUD_FOLDER, _CLOUD_MEGABYTES = "/mount/src", 690
 _PLENTY = 100_000  # megabytes at which no limit is lowered
+_OWN_MEGABYTES = 550  # the app, a class on the samples, and a fit of a small file
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,29 @@ def memory_megabytes() -> int:
 
 
 def limits() -> Limits:
-    """The shares of memory leave room to take the largest file through every page."""
-    memory = memory_megabytes()
+    """The shares of spare memory are such that the largest file can go through every page."""
+    spare = _spare_megabytes()
     return Limits(
-        _lowered("REGRESS_LAB_MAX_MB", Limits.megabytes, 1 + memory // 140),
-        _lowered("REGRESS_LAB_MAX_ROWS", Limits.rows, 50 * memory),
-        _lowered("REGRESS_LAB_MAX_COLUMNS", Limits.columns, memory),
-        _lowered("REGRESS_LAB_MAX_UNPACKED_MB", Limits.unpacked_megabytes, 1 + memory // 35),
+        _lowered("REGRESS_LAB_MAX_MB", Limits.megabytes, spare // 28),
+        _lowered("REGRESS_LAB_MAX_ROWS", Limits.rows, 150 * spare),
+        _lowered("REGRESS_LAB_MAX_COLUMNS", Limits.columns, 2 * spare),
+        _lowered("REGRESS_LAB_MAX_UNPACKED_MB", Limits.unpacked_megabytes, spare // 10),
     )
+
+
+def check_fitted_shape(rows: int, columns: int) -> None:
+    """A small file can be a large matrix, since each level of a category becomes a column."""
+    most = _spare_megabytes() // 10 * MEGABYTE // 8
+    if rows * columns > most:
+        raise InputError(
+            f"With a column for each level of a category, the models would see {rows:,} × "
+            f"{columns:,} numbers, and this server has memory for {most:,}. "
+            "Save fewer rows or columns."
+        )
+
+
+def _spare_megabytes() -> int:
+    return max(memory_megabytes() - _OWN_MEGABYTES, 30)
 
 
 def _lowered(variable: str, most: int, default: int) -> int:

@@ -18,15 +18,15 @@ from regress_lab.tables.limits import MEGABYTE, memory_megabytes
 
 T = TypeVar("T")
 
-WORKING_MEGABYTES = 250  # what one computation may need while it runs
-_turns = threading.Semaphore(max(1, memory_megabytes() // (2 * WORKING_MEGABYTES)))
+# Two queues, so that a long fit on an upload holds up nobody who works on a sample.
+SAMPLE_TURNS, UPLOAD_TURNS = (threading.Semaphore(1 + memory_megabytes() // 1500) for _ in range(2))
 _has_turn = ContextVar("has_turn", default=False)
 
 
 @contextlib.contextmanager
-def turn() -> Iterator[None]:
+def turn(turns: threading.Semaphore) -> Iterator[None]:
     """Wait until the host has the memory for one more computation. Nested ones share a turn."""
-    with contextlib.nullcontext() if _has_turn.get() else _turns:
+    with contextlib.nullcontext() if _has_turn.get() else turns:
         token = _has_turn.set(True)
         try:
             yield
@@ -56,7 +56,8 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
 class Cache:
     """Visitors who ask for the same key together wait for one computation."""
 
-    def __init__(self, capacity: int) -> None:
+    def __init__(self, capacity: int, turns: threading.Semaphore = SAMPLE_TURNS) -> None:
+        self._turns = turns
         self._results: LRUCache = LRUCache(capacity, getsizeof=size_of)
         self._lock = threading.Condition()
         self._get = cached(self._results, key=lambda key, compute: key, condition=self._lock)(
@@ -66,7 +67,7 @@ class Cache:
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._lock, contextlib.suppress(KeyError):
             return self._results[key]
-        with turn():  # taken first, so that nobody waits for a key whose owner waits for a turn
+        with turn(self._turns):  # first, so that no key's owner is still waiting for a turn
             return self._get(key, compute)
 
 

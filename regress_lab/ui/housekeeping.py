@@ -9,6 +9,8 @@ import time
 
 import pyarrow as pa
 from streamlit import config, runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 from regress_lab.tables.limits import limits
@@ -58,8 +60,15 @@ def _sweep_forever() -> None:
         with sessions._storage_lock:  # type: ignore[attr-defined]
             expired = sessions._session_storage._cache.expire()  # type: ignore[attr-defined]
         while expired:
-            expired.pop()[1].session.shutdown()
+            _empty(expired.pop()[1].session)
         if UPLOADS:  # a session holds its upload in reference cycles
             gc.collect()
         if _GLIBC:
             _GLIBC.malloc_trim(0)
+
+
+def _empty(session: AppSession) -> None:
+    """Letting go is not enough: Streamlit's idle loop still refers to its last session."""
+    session.shutdown()
+    session._session_state = SessionState()
+    session._fragment_storage.clear()

@@ -12,6 +12,7 @@ from regress_core.scoring import Progress
 from regress_lab.settings import Settings
 from regress_lab.tables.dataset import Dataset, build_dataset
 from regress_lab.tables.generators import Recipe
+from regress_lab.tables.limits import check_fitted_shape
 from regress_lab.tables.roles import Suggestion, suggest_roles
 from regress_lab.tables.samples import BUILT_IN, Sample
 from regress_lab.tables.table import Table
@@ -53,6 +54,8 @@ class Source:
         key = (self.key, settings)
         with st.spinner("Preparing the rows…", show_time=True):
             dataset = self.cache.get(key, lambda: build_dataset(self.table, settings))
+        columns = sum(len(variable.levels) or 1 for variable in dataset.variables)
+        check_fitted_shape(len(dataset.y), columns)
         return Study(self, dataset, key)
 
 

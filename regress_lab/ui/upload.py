@@ -15,7 +15,7 @@ from regress_lab.settings import Reading, Settings
 from regress_lab.tables.limits import MEGABYTE, limits, memory_megabytes
 from regress_lab.tables.read import File, read_files
 from regress_lab.ui import address
-from regress_lab.ui.cache import WORKING_MEGABYTES, Cache, size_of, turn
+from regress_lab.ui.cache import UPLOAD_TURNS, Cache, size_of, turn
 from regress_lab.ui.study import Source
 from regress_lab.ui.text import plain
 
@@ -79,10 +79,10 @@ def read_offer() -> None:
 def accept(offer: Offer, settings: Settings | None = None) -> Source:
     """Read the files, check that they give a dataset, and make them the current data."""
     state = desk()
-    with st.spinner("Reading the file…", show_time=True), turn():
+    with st.spinner("Reading the file…", show_time=True), turn(UPLOAD_TURNS):
         _check_room()
         table = read_files(offer.files, offer.reading, test_file=offer.test_file)
-    cache = Cache(16 * MEGABYTE + 6 * size_of(table.frame))
+    cache = Cache(16 * MEGABYTE + 6 * size_of(table.frame), UPLOAD_TURNS)
     source = Source(table, Settings(reading=offer.reading), cache, uuid.uuid4())
     UPLOADS.add(source)
     source.study(settings)
@@ -101,7 +101,7 @@ def accept(offer: Offer, settings: Settings | None = None) -> Source:
 
 def _check_room() -> None:
     in_use = psutil.Process().memory_info().rss / MEGABYTE
-    if UPLOADS and in_use > memory_megabytes() - WORKING_MEGABYTES:
+    if UPLOADS and in_use > 0.6 * memory_megabytes():  # the rest is for fits while they run
         raise InputError(
             f"The server's {memory_megabytes():,} MB of memory are nearly full of visitors' files. "
             "Try again in a few minutes, or run Regress Lab on your own computer."
