@@ -132,11 +132,11 @@ def _show_one(analysis: Analysis, predictions: Predictions, position: int) -> No
     digits = next((n for n in range(4, 12) if figures(low, n - 1) != figures(high, n - 1)), 4)
     name, unit = split_unit(analysis.dataset.target)
     with st.container(horizontal=True, gap="large"):
-        value = plain(f"{figures(prediction, digits)} {unit}")
+        value = f"{figures(prediction, digits)} {plain(unit)}".strip()
         st.metric(f"Predicted {plain(name)}", value, width="content")
         st.metric(
             f"{LEVEL:.0%} interval",
-            plain(f"{figures(low, digits)} to {figures(high, digits)}"),
+            f"{figures(low, digits)} to {figures(high, digits)}",
             help="For rows like the training rows, the truth lies within it 9 times in 10.",
             width="content",
         )
