@@ -1,1 +1,1 @@
-"""From a dataset to a verdict, predictions and a report. No Streamlit here."""
+"""From a dataset to an answer: the verdict, its cautions, and predictions."""

@@ -53,9 +53,9 @@ def fit(
     check_outputs([output, report, script, save_settings], inputs)
 
     from regress_lab.analysis.job import analyse
-    from regress_lab.analysis.report import write_report
-    from regress_lab.analysis.script import FromFiles, write_script
     from regress_lab.analysis.summary import as_data, as_text
+    from regress_lab.report.page import write_report
+    from regress_lab.report.script import FromFiles, write_script
     from regress_lab.settings_file import write_settings
     from regress_lab.spreadsheet import to_csv
     from regress_lab.tables.read import load, read_files

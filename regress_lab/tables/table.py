@@ -1,7 +1,7 @@
 """A table as it was read, with an account of how."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -36,9 +36,8 @@ def folded(text: str) -> str:
     return " ".join(words).removesuffix(".")
 
 
-def find_column(name: str, columns: Iterable[str]) -> str | None:
+def find_column(name: str, columns: Collection[str]) -> str | None:
     """The column of this name; failing that, the only one that is spelt much like it."""
-    columns = list(columns)
     if name in columns:
         return name
     alike = [column for column in columns if folded(str(column)) == folded(name)]

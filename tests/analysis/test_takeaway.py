@@ -7,8 +7,8 @@ import pytest
 
 from regress_core import InputError
 from regress_lab.analysis.job import analyse
-from regress_lab.analysis.report import write_report
-from regress_lab.analysis.script import FromFiles, FromSample, write_script
+from regress_lab.report.page import write_report
+from regress_lab.report.script import FromFiles, FromSample, write_script
 from regress_lab.settings import Reading, Settings
 from regress_lab.settings_file import read_settings, write_settings
 from regress_lab.tables.generators import Recipe

@@ -12,9 +12,9 @@ from regress_lab.analysis import scores
 from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.errors import clearly_worse, measure
 from regress_lab.analysis.job import Analysis
-from regress_lab.analysis.report import write_report
 from regress_lab.analysis.summary import as_data
 from regress_lab.analysis.verdict import judge
+from regress_lab.report.page import write_report
 from tests.analysis.tables import analysis_of, bowl
 
 

@@ -8,8 +8,8 @@ import streamlit as st
 from regress_core import InputError
 from regress_lab.analysis.job import Analysis
 from regress_lab.analysis.predictions import Predictions
-from regress_lab.analysis.report import write_report
-from regress_lab.analysis.script import FromFiles, FromSample, write_script
+from regress_lab.report.page import write_report
+from regress_lab.report.script import FromFiles, FromSample, write_script
 from regress_lab.settings_file import read_settings, write_settings
 from regress_lab.spreadsheet import to_csv
 from regress_lab.tables.read import File
