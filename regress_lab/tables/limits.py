@@ -55,14 +55,14 @@ def limits() -> Limits:
     return Limits(
         _lowered("REGRESS_LAB_MAX_MB", Limits.megabytes, spare // 28),
         _lowered("REGRESS_LAB_MAX_ROWS", Limits.rows, 150 * spare),
-        _lowered("REGRESS_LAB_MAX_COLUMNS", Limits.columns, 2 * spare),
+        _lowered("REGRESS_LAB_MAX_COLUMNS", Limits.columns, spare),
         _lowered("REGRESS_LAB_MAX_UNPACKED_MB", Limits.unpacked_megabytes, spare // 10),
     )
 
 
 def check_fitted_shape(rows: int, columns: int) -> None:
     """A small file can be a large matrix, since each level of a category becomes a column."""
-    most = _spare_megabytes() // 10 * MEGABYTE // 8
+    most = _spare_megabytes() // 20 * MEGABYTE // 8
     if rows * columns > most:
         raise InputError(
             f"With a column for each level of a category, the models would see {rows:,} × "

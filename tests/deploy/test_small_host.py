@@ -23,11 +23,11 @@ def test_a_local_run_keeps_the_full_limits():
 
 def test_community_cloud_gets_small_limits_that_its_host_can_change(monkeypatch):
     monkeypatch.setattr(module, "APP_FOLDER", Path("/mount/src/regress-lab"))
-    assert limits() == Limits(5, 21_000, 280, 14)
+    assert limits() == Limits(5, 21_000, 140, 14)
     monkeypatch.setenv("REGRESS_LAB_MAX_MB", "10")
     assert limits().megabytes == 10
     monkeypatch.setenv("REGRESS_LAB_MEMORY_MB", "2048")
-    assert limits() == Limits(10, 224_700, 2_000, 149)
+    assert limits() == Limits(10, 224_700, 1_498, 149)
 
 
 def test_a_small_file_whose_categories_would_fill_the_memory_is_refused(monkeypatch, rng):
