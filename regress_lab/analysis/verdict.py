@@ -68,6 +68,10 @@ def with_unit(dataset: Dataset, error: Error) -> str:
 
 
 def _reasons(chosen: Score, best: Score, level: list[Score], scores: Sequence[Score]) -> list[str]:
+    if len(chosen.rows) > 1 and (chosen.actual == chosen.actual[0]).all():
+        return [
+            "The target is the same in every row that was scored, so there is nothing to learn."
+        ]
     reasons = []
     if chosen.name == "mean":
         reasons.append("A baseline wins: no model gains anything clear from these columns.")

@@ -21,7 +21,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--target", metavar="COLUMN", help="What to predict; by default, the last numbers.")
+@click.option("--target", metavar="COLUMN", help="What to predict; guessed if not given.")
 @click.option("--predict", metavar="FILE", help="New rows to predict.")
 @click.option("--output", type=_PATH, help="The CSV file for those predictions.")
 @click.option("--report", type=_PATH, help="Write an HTML report.")

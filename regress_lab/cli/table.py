@@ -34,6 +34,7 @@ def table(files: tuple[str, ...], test_file: str | None, rows: int, **overrides:
     """Print what is read from FILE, or from a file of variables and a file of targets."""
     from regress_lab.tables.read import load, read_files
     from regress_lab.tables.roles import suggest_roles
+    from regress_lab.tables.target import suggest_target
     from regress_lab.tables.wording import counted
 
     read = read_files(
@@ -45,8 +46,10 @@ def table(files: tuple[str, ...], test_file: str | None, rows: int, **overrides:
     lines = [f"{read.name}: {counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}"]
     lines += [*read.notes, ""]
     widest = max(map(len, frame.columns))
-    for name, suggestion in suggest_roles(read).items():
-        role = "target" if name == read.target else suggestion.role
+    roles = suggest_roles(read)
+    target = suggest_target(read, [name for name in roles if roles[name].role == "number"])
+    for name, suggestion in roles.items():
+        role = "target" if name == target else suggestion.role
         gaps = int(frame[name].isna().sum())
         reason = suggestion.reason + (f", {counted(gaps, 'gap')}" if gaps else "")
         lines.append(f"{name:{widest}}  {role:8}  {reason}")

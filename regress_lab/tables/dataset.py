@@ -16,6 +16,7 @@ from regress_lab.tables.prepare import GapFiller, Transform
 from regress_lab.tables.roles import suggest_roles
 from regress_lab.tables.splitting import Split, make_folds, read_times, split_rows
 from regress_lab.tables.table import Table, default_name, find_column
+from regress_lab.tables.target import suggest_target
 from regress_lab.tables.variable import Variable, describe
 from regress_lab.tables.wording import counted, named, quoted
 
@@ -150,7 +151,7 @@ def _resolved(table: Table, settings: Settings, roles: dict[str, Role]) -> Setti
     column = settings.split_column if split in ("time", "group") else None
     column = None if column is None else _column(column, frame.columns)
     numbers = [name for name, role in roles.items() if role == "number" and name != column]
-    target = settings.target or table.target or next(reversed(numbers), None)
+    target = settings.target or suggest_target(table, numbers)
     if target is None:
         raise InputError(
             "No column has numbers that vary, so there is nothing to predict. "

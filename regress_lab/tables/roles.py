@@ -15,6 +15,7 @@ _ID_NAME = re.compile(
     r"(.*\W)?(id|uuid|identifier)|id\W.*|idx|key|no|nr|#|rowid|rownames|row( number)?"
     r"|serial( no| number)?|unnamed: 0"
 )
+_NUMBERED_NAME = re.compile(r"(subject|patient|participant|respondent)( no| number)?")
 _AXIS_NAME = re.compile(
     r"[txy]\b|.*\b(time|second|minute|hour|day|week|month|year|age|dose|period|cycle)s?\b"
 )
@@ -50,7 +51,8 @@ def _suggest(name: str, column: pd.Series) -> Suggestion:
         return Suggestion("date", "dates")
     is_numeric = column.dtype.kind in "biuf"
     words = folded(re.sub(r"(?<=[a-z])(?=I[dD]$)", " ", name))
-    if _ID_NAME.fullmatch(words) and (not is_numeric or _is_whole(column.iloc[:_GLANCE])):
+    is_id = _ID_NAME.fullmatch(words) or (is_numeric and _NUMBERED_NAME.fullmatch(words))
+    if is_id and (not is_numeric or _is_whole(column.iloc[:_GLANCE])):
         return Suggestion("ignore", "named like an ID")
     if not is_numeric:
         return _suggest_for_text(column)

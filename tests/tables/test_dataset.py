@@ -215,3 +215,28 @@ def test_a_code_matches_with_or_without_its_zeros():
     dataset = build({"zip": [7, 10, 7, 10, 7], "y": [1, 2, 4, 3, 9]}, roles=(("zip", "category"),))
     X, notes = dataset.encode(read_table(b"zip\n010\n007", keep_all=True).frame)
     assert (X.tolist(), notes) == ([[1], [0]], {})
+
+
+@pytest.mark.parametrize(
+    ("names", "target"),
+    [
+        ("a b c", "c"),
+        ("y x1 x2", "y"),
+        ("y x", "y"),
+        ("a Response b", "Response"),
+        ("x y depth", "depth"),
+        ("ozone wind Month Day", "wind"),
+        ("dose weight flag", "weight"),
+        ("dose reaction Subject", "reaction"),
+        ("sales2021 sales2022 sales2023", "sales2023"),
+        ("octane " + " ".join(f"{900 + 2 * i}nm" for i in range(12)), "octane"),
+        (" ".join(f"v{i}" for i in range(12)), "v11"),
+    ],
+)
+def test_the_suggested_target(names, target, rng):
+    frame = {name: rng.integers(2 if name == "flag" else 50, size=60) for name in names.split()}
+    assert build(frame).target == target
+
+
+def test_a_named_target_that_is_constant_is_not_swapped_for_another(houses):
+    assert build(houses.assign(y=5)).target == "y"
