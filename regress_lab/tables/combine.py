@@ -41,9 +41,15 @@ def side_by_side(variables: Table, target: Table) -> Table:
             "give test rows as the test file."
         )
     if len(variables.frame) != len(target.frame):
+        short, long = sorted((variables, target), key=lambda table: len(table.frame))
+        advice = "Give one target for each row."
+        if short.reading.header_row and len(long.frame) == len(short.frame) + 1:
+            advice += (
+                f" {quoted(short.frame.columns[0])} in {quoted(short.name)} was read as a name; "
+                "if it is data, choose no header row."
+            )
         raise InputError(
-            f"{both} have lengths {len(variables.frame):,} and {len(target.frame):,}. "
-            "Give one target for each row."
+            f"{both} have lengths {len(variables.frame):,} and {len(target.frame):,}. {advice}"
         )
     names = list(variables.frame.columns)
     if not variables.reading.header_row and names[0] == default_name(0):

@@ -159,3 +159,10 @@ def test_the_command_gives_an_error_in_one_line(tmp_path):
     result = CliRunner().invoke(main, ["table", str(tmp_path / "absent.csv")])
     assert result.exit_code == 1
     assert result.stderr.startswith("Error: Cannot open") and result.stderr.count("\n") == 1
+
+
+def test_a_stray_first_cell_in_one_of_a_pair_is_named():
+    files = [("x.csv", b"1\n2\n3\n4\n"), ("y.csv", b"oops\n5\n7\n6\n")]
+    with pytest.raises(InputError, match=r"“oops” in .* was read as a name"):
+        read_files(files)
+    assert read_files(files, Reading(header_row=0)).frame["y"].tolist()[1:] == [5, 7, 6]
