@@ -4,7 +4,7 @@ from regress_lab.ui.heading import heading
 from regress_lab.ui.router import open_page
 from regress_lab.ui.text import plain
 from regress_lab.ui.upload import upload_box
-from regress_lab.ui.views.columns import column_controls, roles_table
+from regress_lab.ui.views.columns import column_controls, next_step, roles_table
 from regress_lab.ui.views.overview import facts, scatter_grid
 
 PREVIEW_CELLS = 20_000
@@ -19,6 +19,8 @@ with left:
     st.caption(plain(" ".join([*about, *source.table.notes, *study.dataset.notes])))
 with right:
     upload_box()
+    if source.sample is None:
+        next_step(visit)
 column_controls(visit)
 scatter_grid(study)
 

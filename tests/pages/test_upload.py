@@ -90,3 +90,11 @@ def test_nothing_of_an_upload_is_shared_or_outlives_its_visitor(monkeypatch):
     open_link("/")  # Streamlit's test runner remembers its last run
     gc.collect()
     assert table() is None
+
+
+def test_an_upload_owns_up_to_its_guess_and_leads_on(app):
+    assert "**price**, is a guess" in text_of(app)
+    assert "guess" not in text_of(rerun(app.selectbox(key="target").set_value("area")))
+    rerun(next(button for button in app.button if button.label.startswith("Next")).click())
+    assert "Which model should I trust?" in text_of(app)
+    assert app.selectbox(key="target").value == "area"

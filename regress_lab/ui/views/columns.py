@@ -6,14 +6,18 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from regress_lab.studies.columns import column_roles
+from regress_lab.ui import address
+from regress_lab.ui.address import Choice
+from regress_lab.ui.router import page_path
 from regress_lab.ui.sidebar import Visit
+from regress_lab.ui.text import plain
 
-_RESETS = ("variable", "second", "query", "row", "grid", "sweep")
+_RESETS = ("variable", "second", "query", "row", "typed", "grid", "sweep")
 
 
 def target_control(visit: Visit, place: DeltaGenerator) -> None:
     visit.choices.target.show(
-        place.selectbox, "Target", resets=_RESETS, help="The column to predict."
+        place.selectbox, "Target", resets=_RESETS, help="The column to predict, on every page."
     )
 
 
@@ -21,30 +25,41 @@ def column_controls(visit: Visit) -> None:
     choices = visit.choices
     target, drop, categories, log = st.columns([3, 4, 3, 3])
     target_control(visit, target)
-    choices.drop.show(
+    some = partial(Choice.show, placeholder="None", select_all=False, resets=("query", "typed"))
+    some(
+        choices.drop,
         drop.multiselect,
         "Columns left out",
         resets=_RESETS,
-        placeholder="None",
-        select_all=False,
         help="Every other column is a variable. The Columns panel below gives the reasons.",
     )
-    choices.categories.show(
+    some(
+        choices.categories,
         categories.multiselect,
         "Numbers that are categories",
-        resets=["query"],
-        placeholder="None",
-        select_all=False,
         help="For codes, such as a machine's number, where 3 is no nearer to 4 than to 9.",
     )
-    choices.log.show(
+    some(
+        choices.log,
         log.multiselect,
         "On a log scale",
-        resets=["query"],
-        placeholder="None",
-        select_all=False,
         help="For positive, skewed columns, where ratios matter more than differences.",
     )
+
+
+def next_step(visit: Visit) -> None:
+    """After an upload: own up to a guessed target, and point the way on."""
+    target = f"**{plain(visit.study.dataset.target)}**"
+    is_guess = "target" not in address.chosen() and not visit.study.source.table.target
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"The target, {target}, is a guess: check it below."
+            if is_guess
+            else f"The target is {target}.",
+            width="content",
+        )
+        if st.button("Next: predict it", type="primary", icon=":material/arrow_forward:"):
+            st.switch_page(page_path("predict"))
 
 
 def roles_table(visit: Visit) -> None:

@@ -5,6 +5,7 @@ import math
 import streamlit as st
 
 from regress_lab.charts.overview import scatter_panel
+from regress_lab.notation import figures
 from regress_lab.studies.fits import drawn
 from regress_lab.studies.tuning import score_mean
 from regress_lab.ui import address
@@ -42,24 +43,27 @@ def facts(study: Study) -> None:
     if math.isinf(train):
         st.markdown("The target is too large to square. Give it a larger unit, or a log scale.")
         return
-    tested = "" if test is None else f", test **{test:.12g}**"
+    # A sample's baseline is compared with published figures, digit by digit.
+    written = "{:.12g}".format if study.source.sample else figures
+    tested = "" if test is None else f", test **{written(test)}**"
     logged = "the log of " if dataset.outcome.log else ""
     st.markdown(
         f"The **baseline** always predicts the training mean of {logged}{plain(dataset.target)}. "
-        f"Its mean squared error is: train **{train:.12g}**{tested}."
+        f"Its mean squared error is: train **{written(train)}**{tested}."
     )
 
 
 def scatter_grid(study: Study) -> None:
+    grid = st.container()  # above the control that turns its pages
     dataset, shown = study.dataset, page_of(study, "grid", PANELS_A_PAGE)
     rows = drawn(dataset.train, POINTS_A_PANEL)
     width = min(len(study.names), 3)
     for first in range(0, len(shown), width):
-        for cell, index in zip(st.columns(width), shown[first:], strict=False):
+        for cell, index in zip(grid.columns(width), shown[first:], strict=False):
             panel = scatter_panel(dataset, index, rows, 210 if len(study.names) > 3 else 340)
             with cell:
                 show_chart(
                     f"scatter_{index + 1}", panel, f"Variable {index + 1} against the target"
                 )
     some = "A sample of the" if len(rows) < len(dataset.train) else "The"
-    st.caption(f"{some} training rows: each variable against the target.")
+    grid.caption(f"{some} training rows: each variable against the target.")
