@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import platform
 import sys
 import threading
@@ -14,17 +15,19 @@ from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 from regress_lab.tables.limits import limits
-from regress_lab.ui.upload import UPLOADS
+from regress_lab.ui import address
+from regress_lab.ui.upload import UPLOAD, UPLOADS, desk
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 _OPEN_FILES = 10_000
+_CLASS = 20  # visitors
 
 
 def prepare_server() -> None:
     # Visitors already share the cores, and on a busy machine BLAS's own threads slow a fit tenfold.
     threadpool_limits(1, "blas")
-    if not runtime.exists() or config.get_option("global.appTest"):
+    if not _serving():
         return
     # The uploader's own limit holds in the browser only.
     most = min(limits().megabytes, config.get_option("server.maxUploadSize"))
@@ -40,6 +43,18 @@ def prepare_server() -> None:
     if sys.platform != "win32":
         _allow_open_files()
     threading.Thread(target=_sweep_forever, name="sweeper", daemon=True).start()
+
+
+def give_way() -> None:
+    """While a class is here, work on an upload gets only the processor time that they leave."""
+    on_upload = desk().unread or address.chosen().get("data") == UPLOAD
+    visitors = runtime.get_instance()._session_mgr.num_active_sessions() if _serving() else 0
+    if on_upload and visitors > _CLASS and sys.platform == "linux":
+        os.nice(19)  # on Linux a priority belongs to the thread, so it ends with this run
+
+
+def _serving() -> bool:
+    return runtime.exists() and not config.get_option("global.appTest")
 
 
 def _allow_open_files() -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 from regress_core import InputError
 from regress_lab.locations import APP_FOLDER
 from regress_lab.ui import address
-from regress_lab.ui.housekeeping import prepare_server
+from regress_lab.ui.housekeeping import give_way, prepare_server
 from regress_lab.ui.share import share_controls
 from regress_lab.ui.sidebar import Visit, choose_data
 from regress_lab.ui.text import plain
@@ -47,6 +47,7 @@ def route() -> None:
     st.set_page_config(page_title=f"{page.title} · Regress Lab")
     st.html(_STYLE)
     address.read()
+    give_way()
     notices = st.container(key="notices")
     st.session_state["progress slot"] = notices.empty()
     with st.container(key="page"):
