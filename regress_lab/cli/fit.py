@@ -11,7 +11,7 @@ import click
 from regress_lab.cli.outputs import check_outputs, write_whole
 from regress_lab.cli.table import reading_options
 from regress_lab.cli.terminal import echo
-from regress_lab.settings import ModelChoice, Settings
+from regress_lab.settings import ModelChoice, Settings, SplitRule
 
 if TYPE_CHECKING:
     from regress_core.scoring import Progress
@@ -22,6 +22,9 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--target", metavar="COLUMN", help="What to predict; guessed if not given.")
+@click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave a column out; repeatable.")
+@click.option("--split", type=click.Choice(get_args(SplitRule)), help="How rows are held out.")
+@click.option("--by", "split_column", metavar="COLUMN", help="The split's times or groups.")
 @click.option("--predict", metavar="FILE", help="New rows to predict.")
 @click.option("--output", type=_PATH, help="The CSV file for those predictions.")
 @click.option("--report", type=_PATH, help="Write an HTML report.")
@@ -95,7 +98,12 @@ def _settings(path: str | None, options: dict[str, Any]) -> Settings:
     stored = read_settings(load(path)[1]) if path else Settings()
     given = {name: value for name, value in options.items() if value is not None}
     reading = {name: given.pop(name) for name in vars(stored.reading) if name in given}
-    return replace(stored, reading=replace(stored.reading, **reading), **given)
+    roles = (*stored.roles, *((name, "ignore") for name in given.pop("ignore")))
+    if "split" in given:  # a stored column belongs to the stored rule
+        given.setdefault("split_column", None)
+    elif "split_column" in given and stored.split not in ("time", "group"):
+        raise click.ClickException("--by needs --split time or --split group.")
+    return replace(stored, reading=replace(stored.reading, **reading), roles=roles, **given)
 
 
 def _with_progress(key: object, doing: str, work: Callable[["Progress"], Any]) -> Any:

@@ -75,3 +75,10 @@ def test_a_failed_write_leaves_the_folder_as_it_was(folder):
     with pytest.raises(InputError, match="Cannot write"):
         write_whole({Path("new.csv"): b"changed", Path("absent/r.html"): b""})
     assert contents(folder) == before
+
+
+def test_the_advice_of_a_caution_can_be_followed_with_options():
+    printed = json.loads(fit("table.csv --split time --by a --ignore b --json").stdout)
+    expected = analysis_of(bowl(30), split="time", split_column="a", roles=(("b", "ignore"),))
+    assert printed["validation"]["knn"]["rmse"] == expected.score("knn").error.rmse
+    assert "--by needs --split" in fit("table.csv --by a").stderr
