@@ -4,13 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from regress_core.scoring import Progress
 from regress_lab.analysis.errors import Error
 from regress_lab.analysis.scores import Score, cross_validate
 from regress_lab.analysis.structure import find_giveaways, find_groups, find_time_order
+from regress_lab.settings import Settings
 from regress_lab.tables.dataset import Dataset
-from regress_lab.tables.table import Table
+from regress_lab.tables.splitting import read_times
+from regress_lab.tables.table import Table, find_column
+from regress_lab.tables.variable import Variable
 from regress_lab.tables.wording import named, quoted
 
 NOTABLE = 1.1  # a stricter error must be this many times the usual one to deserve a warning
@@ -21,7 +26,11 @@ DRIFTING = 0.8  # a likeness of neighbours that groups written one after another
 @dataclass(frozen=True)
 class Estimate:
     question: str
-    error: Error
+    score: Score
+
+    @property
+    def error(self) -> Error:
+        return self.score.error
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,16 @@ class Caution:
     usual: Estimate
     strict: Estimate
     advice: str
+    remedy: Settings | None  # the settings that follow the advice
+
+    def beyond(self, table: Table, rows: pd.DataFrame) -> NDArray[np.bool_]:
+        """Which new rows say that they are later than the table's, or of a new group."""
+        name = self.remedy.split_column if self.remedy and self.kind != "giveaway" else None
+        if name is None or (given := find_column(name, rows.columns)) is None:
+            return np.zeros(len(rows), dtype=bool)
+        if self.kind == "groups":
+            return ~rows[given].isin(table.frame[name]).to_numpy()
+        return Variable(name, "date").from_user(rows[given]) > np.nanmax(read_times(table, name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +58,7 @@ class _Suspicion:
     finding: str
     questions: tuple[str, str]
     advice: str
+    remedy: Settings | None
     stricter: Dataset
 
 
@@ -48,17 +68,18 @@ def find_cautions(
     """Score the model again under each suspicion, and keep those that make a difference."""
     cautions = []
     for suspicion in _suspicions(table, dataset):
-        error = cross_validate(suspicion.stricter, usual.name, progress).error
-        if error.rmse > NOTABLE * usual.error.rmse:
+        strict = cross_validate(suspicion.stricter, usual.name, progress)
+        if strict.error.rmse > NOTABLE * usual.error.rmse:
             baseline = cross_validate(suspicion.stricter, "mean", progress).error
             useless = "By the stricter test, it does no better than the mean. "
             cautions.append(
                 Caution(
                     suspicion.kind,
                     suspicion.finding,
-                    Estimate(suspicion.questions[0], usual.error),
-                    Estimate(suspicion.questions[1], error),
-                    useless * (error.rmse >= baseline.rmse) + suspicion.advice,
+                    Estimate(suspicion.questions[0], usual),
+                    Estimate(suspicion.questions[1], strict),
+                    useless * (strict.error.rmse >= baseline.rmse) + suspicion.advice,
+                    suspicion.remedy,
                 )
             )
     return cautions
@@ -78,6 +99,7 @@ def _suspicions(table: Table, dataset: Dataset) -> Iterator[_Suspicion]:
                 "How well does it forecast later rows?",
             ),
             "To forecast, split by time.",
+            replace(settings, split="time", split_column=order.column),
             replace(
                 dataset,
                 times=_for_all_rows(dataset, order.labels),
@@ -95,6 +117,7 @@ def _suspicions(table: Table, dataset: Dataset) -> Iterator[_Suspicion]:
             f"For new groups, split by {quoted(groups.column)}."
             if groups.column
             else "For new groups, quote the stricter error.",
+            replace(settings, split="group", split_column=groups.column) if groups.column else None,
             replace(
                 dataset,
                 groups=_for_all_rows(dataset, groups.labels),
@@ -111,6 +134,7 @@ def _suspicions(table: Table, dataset: Dataset) -> Iterator[_Suspicion]:
                 f"How well does it predict without {names}?",
             ),
             "Leave out any column that is not known until the target is.",
+            replace(settings, roles=(*settings.roles, *((name, "ignore") for name in giveaways))),
             dataset.select([each.name for each in dataset.variables if each.name not in giveaways]),
         )
 

@@ -88,8 +88,9 @@ class Analysis:
     @cached_property
     def predictor(self) -> Predictor:
         score, doing = self.score(self.model), f"Fitting all {counted(len(self.dataset.y), 'row')}"
+        stricter = [each.strict.score for each in self.cautions if each.kind != "giveaway"]
         return self._step(
-            ("predictor", self.model), doing, lambda _: fit_predictor(self._blind, score)
+            ("predictor", self.model), doing, lambda _: fit_predictor(self._blind, score, stricter)
         )
 
     @cached_property
@@ -119,8 +120,9 @@ class Analysis:
 
     def predict(self, rows: NewRows | pd.DataFrame) -> Predictions:
         given = rows if isinstance(rows, NewRows) else NewRows(rows, rows)
+        beyond = np.any([each.beyond(self.table, given.values) for each in self.cautions], axis=0)
         with _one_thread():
-            return predict_rows(self.dataset, self.predictor, given)
+            return predict_rows(self.dataset, self.predictor, given, beyond)
 
     def explain(self, predictions: Predictions, position: int) -> Explanation:
         """The rows of the table that weigh most in one prediction."""

@@ -1,13 +1,17 @@
 """The chosen model, refitted on every row, and what it says for new ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 from regress_core import AutoLocal, FarFromData, Intervals
 from regress_core.checks import Floats, Rows
 from regress_lab.analysis.candidates import Fit, fit_candidate
+from regress_lab.analysis.gaps import gap_spreads
 from regress_lab.analysis.new_rows import NewRows
 from regress_lab.analysis.scores import Score, affordable
 from regress_lab.tables.dataset import Dataset
@@ -24,6 +28,7 @@ ADDED = ("prediction", "low", "high", "far_from_data")
 class Predictor:
     fit: Fit
     intervals: Intervals
+    stricter: tuple[Intervals, ...]  # for later rows, or those of a new group
     far: FarFromData
 
 
@@ -38,26 +43,42 @@ def on_every_row(dataset: Dataset) -> Dataset:
     return replace(dataset, train=np.arange(len(dataset.y)), test=dataset.test[:0])
 
 
-def fit_predictor(dataset: Dataset, score: Score) -> Predictor:
-    """The intervals rest on the errors in `score`, so they follow the rule of the split."""
+def fit_predictor(dataset: Dataset, score: Score, stricter: Sequence[Score]) -> Predictor:
+    """The intervals rest on the errors in `score`, so they follow the rule of the split.
+
+    `stricter` are the same model's scores on later rows or new groups, where those are worse.
+    """
     fit = fit_candidate(dataset, score.name, on_every_row(dataset).train)
-    held_out = fit.transform(dataset.X[score.rows])
-    intervals = Intervals(held_out, dataset.y[score.rows], score.raw)
-    return Predictor(fit, intervals, FarFromData().fit(fit.model.X_))
+    usual, *wider = (
+        Intervals(fit.transform(dataset.X[each.rows]), dataset.y[each.rows], each.raw)
+        for each in (score, *stricter)
+    )
+    return Predictor(fit, usual, tuple(wider), FarFromData().fit(fit.model.X_))
 
 
-def predict_rows(dataset: Dataset, predictor: Predictor, rows: NewRows) -> Predictions:
-    X, faults = on_every_row(dataset).encode(rows.values)
-    queries = predictor.fit.transform(X)
+def predict_rows(
+    dataset: Dataset, predictor: Predictor, rows: NewRows, beyond: ArrayLike
+) -> Predictions:
+    """`beyond` marks the rows that are known to be later than the table's, or of a new group."""
+    dataset = on_every_row(dataset)
+    X, faults = dataset.encode(rows.values)
+    queries = predictor.fit.transform(dataset.filled(X))
     predicted = predictor.fit.model.predict(queries)
-    low, high = predictor.intervals.around(queries, predicted, LEVEL)
     far = predictor.far.flag(queries)
+    reach = predictor.intervals.around(queries, predicted, LEVEL)[1] - predicted
+    strict = (far | np.asarray(beyond)) & bool(predictor.stricter)  # a far row is likely to be one
+    for intervals in predictor.stricter:
+        wider = intervals.around(queries, predicted, LEVEL)[1] - predicted
+        reach[strict] = np.maximum(reach, wider)[strict]
+    reach = np.hypot(reach, ndtri((1 + LEVEL) / 2) * gap_spreads(dataset, predictor.fit, X))
+    low, high = predicted - reach, predicted + reach
 
     given = list(rows.values.columns)
     used = [find_column(variable.name, given) for variable in dataset.variables]
     blank = rows.values[used if all(used) else given].isna().all(axis=1).to_numpy()
     faults = {note: at[~blank[at]] for note, at in faults.items()}
     faults["Every variable is missing, so there is no prediction."] = np.flatnonzero(blank)
+    faults["The interval follows the caution's stricter error."] = np.flatnonzero(strict & ~blank)
     faults["The values are far from the data, so the interval may not hold."] = np.flatnonzero(far)
     notes = [*rows.notes, *(f"{_rows(at)}: {note}" for note, at in faults.items() if len(at))]
 

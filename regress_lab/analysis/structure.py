@@ -84,12 +84,34 @@ def _timelines(table: Table, dataset: Dataset) -> Iterator[tuple[str, Floats, st
         if not np.isnan(times).all():
             yield f"the one before it by {quoted(name)}", np.fmax(times, np.nanmin(times)), name
     # In a table that is sorted by a column, neighbours are alike for no deeper reason.
-    keys = [v.name for at, v in enumerate(dataset.variables) if _is_sorted(dataset.X[train, at])]
-    by_clock = len(dataset.variables) > 1 and any(
+    columns = zip(dataset.variables, (column[train] for column in dataset.X.T), strict=True)
+    keys = {variable.name: column for variable, column in columns if _is_sorted(column)}
+    by_name = len(dataset.variables) > 1 and any(
         _CLOCK.fullmatch(folded(split_unit(name)[0])) for name in keys
     )
-    if (by_clock or not keys) and not _is_sorted(dataset.y[train]):
+    y = dataset.y[train]
+    by_steps = any(_ticks(column, rows) for column in keys.values()) and _wanders(y)
+    if (by_name or by_steps or not keys) and not _is_sorted(y):
         yield "the one above it", rows.astype(float), None
+
+
+def _ticks(values: Floats, rows: Rows) -> bool:
+    """Whether most rows are one even step after the row above, as a clock's readings are."""
+    steps = np.diff(values / 2) / np.diff(rows)
+    return bool(np.mean(np.abs(steps - np.median(steps)) < np.abs(np.median(steps)) / 10) > 0.75)
+
+
+def _wanders(y: Floats) -> bool:
+    """Whether each step is unrelated to the last few, as in a random walk.
+
+    Independent noise takes back half of each step, and a smooth curve carries on the same way.
+    """
+    steps = np.diff(y[:_MOST_PAIRS] / 2)
+    if len(steps) < 50:
+        return False
+    next_step, *later = (_rank_correlation(steps[:-lag], steps[lag:]) for lag in (1, 2, 3))
+    drift = float(np.mean(later))
+    return next_step - max(drift, 0) > -0.2 and drift < 0.2
 
 
 def _is_sorted(values: Floats) -> bool:

@@ -57,10 +57,7 @@ class Dataset(Split):
         return replace(self, variables=tuple(self.variables[i] for i in at), X=self.X[:, at])
 
     def encode(self, frame: pd.DataFrame) -> tuple[Floats, dict[str, Rows]]:
-        """New rows in the form of `X`, and notes, each with the positions of its rows.
-
-        Gaps stay NaN for `prepare` to fill; where that is None, they are filled here.
-        """
+        """New rows in the form of `X`, and notes, each with the positions of its rows."""
         if list(frame.columns) == [default_name(0)] and len(self.variables) == 1:
             frame = frame.set_axis([self.variables[0].name], axis=1)
         found = {each.name: find_column(each.name, frame.columns) for each in self.variables}
@@ -84,9 +81,11 @@ class Dataset(Split):
                         f"{quoted(variable.name)} {fault}, and was filled from the training rows."
                     )
                     notes[note] = np.flatnonzero(rows)
-        if notes and self.prepare is None:
-            X = GapFiller(self.X[self.train])(X)
         return X, notes
+
+    def filled(self, X: Floats) -> Floats:
+        """Fill the gaps of new rows, where the table has none and so no `prepare` to do it."""
+        return GapFiller(self.X[self.train])(X) if np.isnan(X).any() and not self.prepare else X
 
 
 def build_dataset(table: Table, settings: Settings) -> Dataset:

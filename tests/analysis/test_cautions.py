@@ -25,6 +25,7 @@ def independent_tables(seed, rows=200):
     ratings = pd.DataFrame(rng.integers(1, 6, (rows, 4)), columns=list("pqrs"))
     grid = pd.DataFrame(np.indices((6, 6, 6)).reshape(3, -1).T, columns=list("pqr"))
     days = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 90, rows), "D")
+    x = np.linspace(0, 10, rows)
     by_kind = frame.assign(kind=np.where(frame.b > 0, "up", "down"))
     return {
         "shuffled": frame,
@@ -35,6 +36,9 @@ def independent_tables(seed, rows=200):
         "with unrelated IDs": frame.assign(id=rng.integers(0, rows // 4, rows)),
         "ratings": ratings.assign(y=ratings.sum(axis=1) + rng.normal(size=rows)),
         "a full grid": grid.assign(y=grid.sum(axis=1) + rng.normal(size=len(grid))),
+        "a curve at even steps": pd.DataFrame(
+            {"x": x, "y": np.sin(x) + rng.normal(0, 10.0 ** -(seed % 4), rows)}
+        ),
         "a generated curve": BUILT_IN["wave"].load(Recipe(rows, seed=seed)).frame,
     }
 
@@ -65,6 +69,12 @@ def test_a_date_column_reveals_time_order_in_shuffled_rows():
 def test_a_table_sorted_by_year_is_in_time_order():
     frame = random_walk(Recipe()).assign(year=np.arange(1820, 2020))
     assert kinds(frame, target="walk F") == ["time"]
+
+
+@pytest.mark.parametrize("others", [[], ["walk A", "walk B"]])
+def test_a_clock_needs_no_name(others):
+    frame = random_walk(Recipe()).assign(z=np.arange(200) / 4)[["z", *others, "walk F"]]
+    assert kinds(frame) == ["time"]
 
 
 def test_an_ignored_id_that_repeats_marks_groups(rng):

@@ -14,6 +14,7 @@ from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.job import analyse
 from regress_lab.settings import Settings
 from regress_lab.spreadsheet import to_csv
+from regress_lab.tables.generators import Recipe, random_walk
 from tests.analysis.tables import CONCRETE, analysis_of, bowl
 
 
@@ -115,3 +116,34 @@ def test_no_cell_becomes_a_formula(text):
 def test_negative_numbers_stay_numbers():
     frame = pd.DataFrame({"a": [-1.5, np.nan, 2], "b": ["-2e-3", "=1+1", "-5%"]})
     assert cells(to_csv(frame))[1:] == [["-1.5", "-2e-3"], ["", "'=1+1"], ["2", "-5%"]]
+
+
+def covered(analysis, rows):
+    frame, truth = analysis.predict(rows).frame, rows[analysis.dataset.target]
+    return truth.between(frame.low, frame.high).mean()
+
+
+def test_an_interval_widens_for_a_gap_in_a_variable_that_matters():
+    analysis, rows = analysis_of(bowl(300), model="knn"), bowl(1000, seed=1)
+    assert 0.85 < covered(analysis, rows) < 0.95
+    assert 0.85 < covered(analysis, rows.assign(b=np.nan)) < 0.97
+
+
+def test_intervals_hold_for_known_groups_and_for_new_ones(rng):
+    patient = rng.integers(0, 160, 900)
+    traits = rng.normal(size=(160, 4))[patient] + rng.normal(0, 0.05, (900, 4))
+    frame = pd.DataFrame(traits, columns=list("abcy")).assign(id=patient)
+    known, new = frame[patient < 100], frame[patient >= 100]
+    analysis = analysis_of(known[:400].reset_index(drop=True), model="knn")
+    familiar = analysis.predict(known[400:]).frame
+    assert (familiar.high - familiar.low).median() < 1
+    assert covered(analysis, known[400:]) > 0.85
+    assert covered(analysis, new) > 0.75
+
+
+def test_only_a_later_date_gets_the_interval_of_a_forecast():
+    frame = random_walk(Recipe()).assign(day=pd.date_range("2024-01-01", periods=200))
+    rows = frame.iloc[[198, 198]].assign(day=pd.to_datetime(["2024-07-17", "2024-07-19"]))
+    found = analysis_of(frame, model="knn").predict(rows).frame
+    among, later = found.high - found.low
+    assert later > 2 * among

@@ -138,7 +138,8 @@ def test_new_rows_are_matched_and_their_faults_located(houses):
         "“area”": [1],
         "“street”": [2],
     }
-    assert np.isfinite(dataset.select(["street"]).encode(new)[0]).all()
+    without_gaps = dataset.select(["street"])
+    assert np.isfinite(without_gaps.filled(without_gaps.encode(new)[0])).all()
     with pytest.raises(InputError, match="lack “sold”"):
         dataset.encode(new.drop(columns="sold"))
 

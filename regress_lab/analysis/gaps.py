@@ -1,0 +1,29 @@
+"""How much less sure a prediction is for the gaps in its row."""
+
+import numpy as np
+
+from regress_core.checks import Floats
+from regress_core.splits import seeded
+from regress_lab.analysis.candidates import Fit
+from regress_lab.tables.dataset import Dataset
+
+_MOST_PROBES = 4000  # predictions, shared among the patterns of gaps
+_PROBES_A_PATTERN = (3, 200)
+
+
+def gap_spreads(dataset: Dataset, fit: Fit, X: Floats) -> Floats:
+    """For each row of `X`, how far predictions move when the table's rows get the same gaps.
+
+    It is a root mean square, and 0 for a full row.
+    """
+    gaps, spreads = np.isnan(X), np.zeros(len(X))
+    gappy = gaps.any(axis=1)
+    if not gappy.any():
+        return spreads
+    patterns, pattern_of = np.unique(gaps[gappy], axis=0, return_inverse=True)
+    count = np.clip(_MOST_PROBES // len(patterns), *_PROBES_A_PATTERN)
+    probes = dataset.X[seeded(dataset.settings.seed).permutation(len(dataset.X))[:count]]
+    holed = np.where(patterns[:, None], np.nan, probes).reshape(-1, X.shape[1])
+    moves = fit.predict(dataset.filled(holed)).reshape(len(patterns), -1) - fit.predict(probes)
+    spreads[gappy] = np.hypot.reduce(moves / np.sqrt(len(probes)), axis=1)[pattern_of]
+    return spreads
