@@ -19,11 +19,11 @@ T = TypeVar("T")
 DATASET_KEYS = (
     *("rows", "noise", "target", "drop", "categories", "log", "split", "by", "test", "folds"),
     *("variable", "second", "scale", "neighbors", "k", "tau", "every", "query", "row"),
-    *("grid", "sweep", "model"),
+    *("grid", "sweep", "model", "typed"),
 )
 LASTING_KEYS = (
     *("data", "seed", "hide", "method", "loss", "weights", "degree", "kernel", "ridge"),
-    *("choose", "home_k", "bias_k", "bias_tau", "dimensions", "lesson", "step"),
+    *("choose", "home_k", "bias_k", "bias_tau", "dimensions", "lesson", "step", "open"),
 )
 
 

@@ -121,3 +121,19 @@ def test_dates_and_categories_can_be_typed():
 
 def test_two_rows_get_a_verdict():
     assert "With only 2 rows" in text_of(with_table(b"x,y\n1,2\n2,5\n"))
+
+
+def test_one_press_follows_a_caution():
+    app = open_link("/predict?data=walk&rows=150&folds=3")
+    rerun(app.button(key="remedy_time").click())
+    assert address_of(app).items() >= {"split": "time", "folds": "3", "rows": "150"}.items()
+    assert not any("may flatter" in warning.value for warning in app.warning)
+
+
+def test_a_typed_row_is_in_the_link_and_outlasts_a_change_of_page():
+    app = open_link(WAVE)
+    shown = rerun(app.main.number_input[0].set_value(1.25)).metric[0].value
+    assert address_of(app)["typed"] == "1:1.25"
+    assert open_link(f"{WAVE}&typed=1:1.25").metric[0].value == shown
+    assert go_to(go_to(app, "data"), "predict").metric[0].value == shown
+    assert open_link(f"{WAVE}&typed=1:soon,,9:1").metric[0].value == open_link(WAVE).metric[0].value

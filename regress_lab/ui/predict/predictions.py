@@ -3,10 +3,8 @@
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from regress_core import InputError
@@ -15,14 +13,13 @@ from regress_lab.analysis.predictions import ADDED, LEVEL, Predictions
 from regress_lab.notation import figures, split_unit
 from regress_lab.studies.explanation import rows_behind
 from regress_lab.tables.read import File
-from regress_lab.tables.variable import Variable
 from regress_lab.tables.wording import counted, quoted
-from regress_lab.ui.text import plain, stop_label
+from regress_lab.ui.predict.typed import typed_row
+from regress_lab.ui.text import plain
 from regress_lab.ui.upload import drop_zone
 
 MOST_TYPED = 40
 SHOWN_CELLS = 20_000
-_FIELDS_A_LINE = 4
 
 
 @dataclass
@@ -54,16 +51,7 @@ def _typed_row(analysis: Analysis) -> Predictions | None:
     if len(dataset.variables) > MOST_TYPED:
         st.info(f"{len(dataset.variables):,} variables are too many to type. Upload rows instead.")
         return None
-    # A real row is a safer start than the medians, which may describe nothing that exists.
-    some = dataset.train[:1001]
-    start = dataset.X[some[np.argsort(dataset.y[some], kind="stable")[len(some) // 2]]]
-    cells = {}
-    for index, variable in enumerate(dataset.variables):
-        if index % _FIELDS_A_LINE == 0:
-            places = st.columns(_FIELDS_A_LINE)
-        with places[index % _FIELDS_A_LINE]:
-            cells[variable.name] = [_field(variable, float(start[index]))]
-    predictions = analysis.predict(pd.DataFrame(cells))
+    predictions = analysis.predict(typed_row(analysis))
     _show_one(analysis, predictions, 0)
     for note in predictions.notes:
         st.warning(plain(note.removeprefix("Row 1: ")), icon=":material/warning:")
@@ -72,19 +60,6 @@ def _typed_row(analysis: Analysis) -> Predictions | None:
         with panel:
             _show_rows_behind(analysis, predictions, 0)
     return predictions
-
-
-def _field(variable: Variable, start: float) -> Any:
-    """An emptied field is a gap. The key changes with the data, which resets the field."""
-    label, key, known = plain(variable.name), f"typed {variable!r} {start}", not np.isnan(start)
-    if variable.kind == "category":
-        return st.selectbox(label, variable.levels, int(start) if known else None, key=key)
-    if variable.kind == "date":
-        date = stop_label(variable, start) if known else ""
-        return st.text_input(label, date, key=key, placeholder="YYYY-MM-DD") or None
-    value = float(f"{variable.to_user(start):.15g}") if known else None
-    st.session_state.setdefault(key, value)  # with `value=`, the field could not be emptied
-    return st.number_input(label, value=None, step=1.0, format="%g", key=key, placeholder="Unknown")
 
 
 def _uploaded_rows(analysis: Analysis) -> Predictions | None:

@@ -4,20 +4,24 @@ from typing import get_args
 
 import streamlit as st
 
+from regress_core import InputError
 from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.cautions import Caution
 from regress_lab.analysis.job import Analysis
 from regress_lab.analysis.verdict import CLEARLY_WORSE, with_unit
 from regress_lab.charts import verdict as charts
-from regress_lab.settings import ModelChoice
+from regress_lab.settings import ModelChoice, Settings
 from regress_lab.ui import address
+from regress_lab.ui.data_choices import adopt
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.predict.running import open_analysis
 from regress_lab.ui.sidebar import Visit
+from regress_lab.ui.study import Source
 from regress_lab.ui.text import plain
 from regress_lab.ui.views.columns import target_control
 
 _COMPARISON = "The validation error of each of five models"
+_REMEDIES = {"time": "Split by time", "groups": "Split by group", "giveaway": "Predict without it"}
 _METHOD = (
     "Errors are root mean squared errors (RMSE), ± one standard error. Every model met the same "
     "folds of the training rows, and was prepared and tuned inside each fold."
@@ -62,7 +66,7 @@ def verdict_view(visit: Visit) -> Analysis:
     with working:
         reasons.markdown(_unbroken(" ".join(analysis.sentences())))
     for caution in analysis.cautions:
-        _warn(analysis, caution)
+        _warn(study.source, analysis, caution)
     if notes := [*dataset.notes, *verdict.notes]:
         st.caption(plain(" ".join(notes)))
     return analysis
@@ -72,13 +76,23 @@ def _unbroken(text: str) -> str:
     return plain(text).replace(" ± ", "\u00a0±\u00a0")
 
 
-def _warn(analysis: Analysis, caution: Caution) -> None:
+def _warn(source: Source, analysis: Analysis, caution: Caution) -> None:
     estimates = (
         f"- {plain(each.question)} **{_unbroken(with_unit(analysis.dataset, each.error))}**"
         for each in (caution.usual, caution.strict)
     )
     finding = f"**This error may flatter.** {plain(caution.finding)} {plain(caution.advice)}"
     st.warning("\n".join([finding, *estimates]), icon=":material/warning:")
+    if caution.remedy:
+        label, key = _REMEDIES[caution.kind], f"remedy_{caution.kind}"
+        st.button(label, key=key, on_click=_follow, args=(source, caution.remedy))
+
+
+def _follow(source: Source, remedy: Settings) -> None:
+    try:
+        adopt(source, remedy)
+    except InputError as error:
+        address.notify(str(error))
 
 
 def columns_view(analysis: Analysis) -> None:

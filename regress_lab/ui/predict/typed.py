@@ -1,0 +1,75 @@
+"""A field for each variable. Edits live in the address, as in `typed=2:540,8:` (a gap)."""
+
+import contextlib
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from regress_lab.analysis.job import Analysis
+from regress_lab.notation import exactly
+from regress_lab.tables.variable import Variable
+from regress_lab.ui import address
+from regress_lab.ui.text import plain, stop_label
+
+_FIELDS_A_LINE = 4
+
+
+def typed_row(analysis: Analysis) -> pd.DataFrame:
+    dataset, cells = analysis.dataset, {}
+    # A real row is a safer start than the medians, which may describe nothing that exists.
+    some = dataset.train[:1001]
+    full = some[~np.isnan(dataset.X[some]).any(axis=1)]
+    some = full if len(full) else some
+    start = dataset.X[some[np.argsort(dataset.y[some], kind="stable")[len(some) // 2]]]
+    for index, variable in enumerate(dataset.variables):
+        if index % _FIELDS_A_LINE == 0:
+            places = st.columns(_FIELDS_A_LINE)
+        position = str(analysis.table.frame.columns.get_loc(variable.name) + 1)
+        with places[index % _FIELDS_A_LINE]:
+            cells[variable.name] = [_field(variable, position, float(start[index]))]
+    return pd.DataFrame(cells)
+
+
+def _field(variable: Variable, position: str, start: float) -> Any:
+    key = f"typed {position} {variable.kind}"
+    st.session_state[key] = _value(variable, _edits().get(position), start)
+    store = partial(_store, variable, position, key)
+    shared: dict[str, Any] = {"label": plain(variable.name), "key": key, "on_change": store}
+    if variable.kind == "category":
+        return st.selectbox(options=variable.levels, index=None, placeholder="Unknown", **shared)
+    if variable.kind == "date":
+        return st.text_input(placeholder="YYYY-MM-DD", **shared) or None
+    return st.number_input(value=None, step=1.0, format="%g", placeholder="Unknown", **shared)
+
+
+def _value(variable: Variable, edit: str | None, start: float) -> Any:
+    """What a field shows: the edit, if there is one that can be read, or else the start."""
+    if variable.kind == "date":
+        return edit if edit is not None else "" if np.isnan(start) else stop_label(variable, start)
+    if edit is not None:
+        with contextlib.suppress(ValueError):
+            number = float(edit or "nan")
+            if variable.kind == "number":
+                return number if np.isfinite(number) else None
+            start = number
+    value = variable.to_user([start])[0]
+    if variable.kind == "category":
+        return value
+    return None if np.isnan(value) else float(f"{value:.15g}")
+
+
+def _edits() -> dict[str, str]:
+    parts = (part.partition(":") for part in address.chosen().get("typed", "").split(","))
+    return {position: text for position, colon, text in parts if colon}
+
+
+def _store(variable: Variable, position: str, key: str) -> None:
+    value = st.session_state[key]
+    if value is None or variable.kind == "date":
+        text = (value or "").replace(",", " ")
+    else:
+        text = exactly(variable.levels.index(value) if variable.levels else value)
+    address.update({"typed": ",".join(map(":".join, (_edits() | {position: text}).items()))})
