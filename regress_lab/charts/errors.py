@@ -8,7 +8,7 @@ import numpy as np
 from regress_core import ErrorCurve
 from regress_core.checks import Floats
 from regress_lab.charts import style
-from regress_lab.charts.labels import labelled_point, levels
+from regress_lab.charts.labels import levels
 from regress_lab.charts.scene import Move, Scene, by_knob
 from regress_lab.charts.style import Trace, dots, faded, figure, line, plain_axis
 
@@ -87,19 +87,13 @@ def _uncertainty(curve: ErrorCurve) -> list[Trace]:
 
 
 def _minima(curve: ErrorCurve, symbol: str) -> list[Trace]:
-    star = {"color": style.VALIDATION, "symbol": "star", "size": 15}
-    marks = [("Best", f"best {symbol} = ", curve.best_index, curve.validation, star)]
+    """The legend names them: a label beside the point would lie on a curve."""
+    star = {"color": style.VALIDATION, "symbol": "star", "size": 16}
+    marks = [(f"Best {symbol} = ", curve.best_index, curve.validation, star)]
     if curve.test is not None and not np.isnan(curve.test).all():
-        ring = {"color": style.TEST, "symbol": "circle-open", "size": 12, "line_width": 2}
-        marks.append(
-            ("Test minimum", "test minimum: ", int(np.nanargmin(curve.test)), curve.test, ring)
-        )
-    marks.sort(key=lambda mark: -mark[3][mark[2]])  # the higher one is labelled above
-    traces = []
-    for (name, text, at, errors, marker), side in zip(marks, ("top", "bottom"), strict=False):
-        across = ("right", "center", "center", "left")[4 * at // len(errors)]
-        value = curve.values[at]
-        traces.append(
-            labelled_point(name, f"{text}{value:g}", value, errors[at], marker, f"{side} {across}")
-        )
-    return traces
+        ring = {"color": style.TEST, "symbol": "circle-open", "size": 14, "line_width": 2}
+        marks.append((f"Test min. {symbol} = ", int(np.nanargmin(curve.test)), curve.test, ring))
+    return [
+        dots(f"{text}{curve.values[at]:g}", curve.values[[at]], error[[at]], mark, cliponaxis=False)
+        for text, at, error, mark in marks
+    ]

@@ -9,7 +9,7 @@ from regress_lab.charts.style import Trace, axis, dots, faded, figure, line, on_
 from regress_lab.studies.fits import Cloud, Curves, Probes
 
 _RINGS = {"color": "rgba(0,0,0,0)", "line": {"color": style.QUERY, "width": 1.5}, "opacity": 1}
-_QUERY = {"color": style.QUERY, "size": 14, "symbol": "x", "line": {"color": "white", "width": 1}}
+_QUERY = {"color": "#1d2130", "size": 14, "symbol": "x", "line": {"color": "white", "width": 1.5}}
 _UNLISTED = {"showlegend": False, "hoverinfo": "skip"}
 RINGS_TRACE = 3  # in a cloud's scene
 

@@ -1,4 +1,4 @@
-"""Labels inside a chart, placed where the lines leave room."""
+"""Level lines in a chart, labelled where the curves leave room."""
 
 from collections.abc import Mapping
 from itertools import permutations
@@ -8,15 +8,7 @@ import numpy as np
 
 from regress_core.checks import Floats
 from regress_lab.charts import style
-from regress_lab.charts.style import Trace, dots
-
-# A halo keeps a label readable where a line crosses. Streamlit reads #000038 as the background.
-_FONT = {"size": 12, "shadow": ", ".join(["0 0 3px #000038"] * 4)}
-
-
-def labelled_point(name: str, text: str, x: float, y: float, marker: Trace, side: str) -> Trace:
-    label = {"mode": "markers+text", "text": [text], "textfont": _FONT, "textposition": side}
-    return dots(name, [x], [y], marker, showlegend=False, cliponaxis=False, **label)
+from regress_lab.notation import figures
 
 
 def levels(references: Mapping[str, float], curves: Floats, top: float) -> dict[str, Any]:
@@ -24,9 +16,16 @@ def levels(references: Mapping[str, float], curves: Floats, top: float) -> dict[
     drawn = {name: level for name, level in references.items() if level < top}
     thirds = np.array_split(curves, 3, axis=1)
 
+    # The labels of the levels beyond the top fill the right-hand corner.
+    corner = top * (0.88 - 0.08 * (len(references) - len(drawn))) if drawn != references else top
+
     def crossings(slots: tuple[int, ...]) -> int:
-        above = (thirds[slot] - level for slot, level in zip(slots, drawn.values(), strict=True))
-        return sum(int(((gap > 0) & (gap < 0.1 * top)).sum()) for gap in above)
+        count = 0
+        for slot, level in zip(slots, drawn.values(), strict=True):
+            gap = thirds[slot] - level
+            count += ((gap > -0.02 * top) & (gap < 0.12 * top)).sum()
+            count += curves.size * (slot == 2 and level > corner)
+        return count
 
     # Each label has its own third of the width, so that equal levels stay readable.
     slots = min(permutations((2, 1, 0), len(drawn)), key=crossings)
@@ -34,7 +33,7 @@ def levels(references: Mapping[str, float], curves: Floats, top: float) -> dict[
         _label(name, slot / 2, level, "bottom")
         for slot, (name, level) in zip(slots, drawn.items(), strict=True)
     ]
-    if beyond := [f"↑ {name} {level:.3g}" for name, level in references.items() if level >= top]:
+    if beyond := [f"↑ {name} {figures(y)}" for name, y in references.items() if y >= top]:
         labels.append(_label("<br>".join(beyond), 1, top, "top"))
     rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
     rule |= {"line": {"color": style.NEUTRAL, "width": 1}}
@@ -43,4 +42,4 @@ def levels(references: Mapping[str, float], curves: Floats, top: float) -> dict[
 
 def _label(text: str, x: float, y: float, side: str) -> dict[str, Any]:
     place = {"xref": "paper", "x": x, "y": y, "yanchor": side, "showarrow": False}
-    return {"text": text, "font": _FONT, "align": "right", **place}
+    return {"text": text, "align": "right", **place}

@@ -44,7 +44,6 @@ def stems(
         y_axis["range"] = [0, top]
     return figure(
         traces,
-        380,
         xaxis=plain_axis("variable", range=[-0.6, len(names) - 0.4], **ticks),
         yaxis=y_axis,
         **levels({"Mean baseline": baseline} if baseline else {}, stacked, top),

@@ -29,6 +29,7 @@ LOSS_NAMES = {
     "target_weighted": "mean of s²(s − ŝ)²",
 }
 KNOB_SYMBOLS = {"k": "k", "tau": "τ"}
+HEIGHT = 340
 MILLISECONDS_A_DAY = 86_400_000
 
 Trace = dict[str, Any]
@@ -92,11 +93,12 @@ def dots(name: str, x: ArrayLike, y: ArrayLike, style: dict[str, Any], **more: A
     return trace | more
 
 
-def figure(traces: list[Trace], height: int = 340, **layout: Any) -> go.Figure:
+def figure(traces: list[Trace], height: int = HEIGHT, **layout: Any) -> go.Figure:
     shared = {
         "template": {},  # a named template costs several times the rest of the figure
         "height": height,
         "margin": {"l": 60, "r": 10, "t": 10, "b": 48, "pad": 2},
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font_size": 12},
+        "modebar": {"orientation": "v"},  # clear of the legend
     }
     return go.Figure(traces, shared | layout)

@@ -14,24 +14,26 @@ from regress_lab.studies.folds import FoldMap
 
 def folds_figure(folds: FoldMap) -> go.Figure:
     """One bar a round, across the rows."""
-    colours = {
-        "Train": faded(style.TRAIN, 0.55),
-        "Validation": style.VALIDATION,
-        "Test": style.TEST,
+    markers = {
+        "Train": {"color": faded(style.TRAIN, 0.45)},
+        "Test": {"color": faded(style.TEST, 0.7)},
+        # The outline keeps a single row visible.
+        "Validation": {"color": style.VALIDATION, "line": {"color": style.VALIDATION, "width": 4}},
     }
     traces = []
-    for name, colour in colours.items():
+    for name, marker in markers.items():
         blocks = [block for block in folds.blocks if block.part == name]
-        bar: Trace = {"type": "bar", "orientation": "h", "name": name, "marker": {"color": colour}}
+        bar: Trace = {"type": "bar", "orientation": "h", "name": name, "marker": marker}
         bar |= {"y": [block.round for block in blocks], "base": [block.start for block in blocks]}
         traces.append(bar | {"x": [block.size for block in blocks], "hoverinfo": "name"})
-    shown = max(block.round for block in folds.blocks)
-    rounds = "round" if shown == folds.rounds else f"first {shown} of {folds.rounds:,} rounds"
+    shown = sorted({block.round for block in folds.blocks})
+    title = "round" if len(shown) == folds.rounds else f"round ({len(shown)} of {folds.rounds:,})"
     return figure(
         traces,
         barmode="overlay",
+        bargap=0.35,
         xaxis=plain_axis(folds.order),
-        yaxis=plain_axis(rounds, autorange="reversed", dtick=1 + shown // 13, showgrid=False),
+        yaxis=plain_axis(title, autorange="reversed", tickvals=shown, showgrid=False),
     )
 
 

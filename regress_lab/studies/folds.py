@@ -1,11 +1,11 @@
 """Which rows train and which are held out, round by round."""
 
+import math
 from dataclasses import dataclass
-from itertools import islice
 
 from regress_lab.tables.dataset import Dataset
 
-MOST_ROUNDS = 20
+MOST_ROUNDS = 12
 
 
 @dataclass(frozen=True)
@@ -26,22 +26,22 @@ class FoldMap:
 
 
 def map_folds(dataset: Dataset) -> FoldMap:
-    rows, cv = len(dataset.train), dataset.cv()
-    if cv == "loo":
-        rounds, sizes = rows, [(rows - 1, 1)] * min(rows, MOST_ROUNDS)
-    else:
-        rounds, sizes = len(cv), [(len(fit), len(held)) for fit, held in islice(cv, MOST_ROUNDS)]
-    forward = dataset.times is not None
-    blocks, start = [], 0
-    for number, (fitted, held) in enumerate(sizes, 1):
-        start = fitted if forward else start
+    """Of many rounds, some that are evenly spread."""
+    rows, cv, forward = len(dataset.train), dataset.cv(), dataset.times is not None
+    rounds = rows if cv == "loo" else len(cv)
+    blocks = []
+    for index in range(0, rounds, math.ceil(rounds / MOST_ROUNDS)):
+        if cv == "loo":
+            fitted, held, start = rows - 1, 1, index
+        else:
+            fitted, held = map(len, cv[index])
+            start = fitted if forward else sum(len(before) for _, before in cv[:index])
         blocks += [
-            Block(number, "Train", 0, start),
-            Block(number, "Validation", start, held),
-            Block(number, "Train", start + held, fitted - start),
-            Block(number, "Test", rows, len(dataset.test)),
+            Block(index + 1, "Train", 0, start),
+            Block(index + 1, "Validation", start, held),
+            Block(index + 1, "Train", start + held, fitted - start),
+            Block(index + 1, "Test", rows, len(dataset.test)),
         ]
-        start += held
     order = "rows, in time order" if forward else "rows, sorted by fold"
     return FoldMap(tuple(block for block in blocks if block.size), rounds, order)
 

@@ -80,6 +80,13 @@ def test_an_upload_opens_on_a_variable_that_matters(rng):
     assert most_correlated(dataset_of(rng)) == "b"
 
 
+def test_the_picture_of_leave_one_out_runs_across_the_rows(rng):
+    folds = map_folds(dataset_of(rng, folds="loo"))
+    held = [block for block in folds.blocks if block.part == "Validation"]
+    assert all((block.start, block.size) == (block.round - 1, 1) for block in held)
+    assert len(held) <= 12 and held[-1].start > 0.9 * folds.rounds
+
+
 @pytest.mark.parametrize("settings", [{"folds": 3}, {"folds": 4, "split": "time"}])
 def test_the_picture_of_the_folds_has_their_sizes(settings, rng):
     dataset = dataset_of(rng, **settings)
