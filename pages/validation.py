@@ -3,7 +3,9 @@ import streamlit as st
 from regress_lab.ui.heading import heading
 from regress_lab.ui.router import open_page
 from regress_lab.ui.views.bias_variance import bias_and_variance
-from regress_lab.ui.views.validation import costs, folds_view, time_order
+from regress_lab.ui.views.costs import costs
+from regress_lab.ui.views.folds import folds_view
+from regress_lab.ui.views.time_order import time_order
 
 visit = open_page()
 heading("How do I choose k or τ without cheating?", visit.study)

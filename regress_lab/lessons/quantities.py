@@ -20,7 +20,7 @@ from regress_lab.lessons.probe import Probe, probe_at
 from regress_lab.notation import figures
 from regress_lab.studies.dimensions import spread_of_distances
 from regress_lab.studies.folds import describe_folds
-from regress_lab.studies.knobs import SMALL, is_curve
+from regress_lab.studies.knobs import is_curve
 from regress_lab.studies.tuning import (
     STEMS_A_PAGE,
     score_baselines,
@@ -115,9 +115,8 @@ class Subject:
         return self.on(case).compute(score_values, self.model(case), np.array(values), case.loss)
 
     def _swept(self, case: Case) -> list[ErrorCurve]:
-        model = self.model(case)
-        every = isinstance(model, KNN) and len(self.dataset.train) > SMALL
-        return self.study.select(self.names[:STEMS_A_PAGE]).compute(sweep, model, case.loss, every)
+        shown = self.study.select(self.names[:STEMS_A_PAGE])
+        return shown.compute(sweep, self.model(case), case.loss, True)
 
     def best_variable(self, case: Case) -> Pick:
         least = [curve.validation[curve.best_index] for curve in self._swept(case)]

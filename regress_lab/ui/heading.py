@@ -11,7 +11,7 @@ from regress_lab.ui.text import plain
 def heading(question: str, study: Study) -> None:
     dataset = study.dataset
     tested = study.hidden_test_rows or len(dataset.test)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
         st.title(question, anchor=False, width="content")
         st.caption(
             f"**{plain(study.source.table.name)}**: {counted(len(dataset.train), 'training row')}, "

@@ -1,6 +1,5 @@
 """The pages' views, under the names that a lesson's file gives them."""
 
-from functools import partial
 from typing import assert_never
 
 import numpy as np
@@ -15,13 +14,15 @@ from regress_lab.ui.queries import curves_of
 from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.study import Study
 from regress_lab.ui.views.bias_variance import bias_and_variance
+from regress_lab.ui.views.costs import costs
 from regress_lab.ui.views.dimensions import many_dimensions
 from regress_lab.ui.views.explorer import explorer
+from regress_lab.ui.views.folds import folds_view
 from regress_lab.ui.views.knn_notes import in_scikit_learn, weights_compared
 from regress_lab.ui.views.lwr_notes import gallery
 from regress_lab.ui.views.overview import facts, scatter_grid
 from regress_lab.ui.views.stems import stem_plots
-from regress_lab.ui.views.validation import costs, folds_view, time_order
+from regress_lab.ui.views.time_order import time_order
 
 
 def show_view(view: View, visit: Visit, variable: str) -> None:
@@ -34,13 +35,13 @@ def show_view(view: View, visit: Visit, variable: str) -> None:
             facts(study)
             _mean_through_the_rows(study.select([variable]))
         case "knn" | "lwr":
-            explorer(study, view)
+            explorer(study, view, brief=True)
         case "scikit-learn":
-            explorer(study, "knn", partial(in_scikit_learn, expanded=True))
+            explorer(study, "knn", in_scikit_learn, brief=True)
         case "folds":
-            folds_view(visit)
+            folds_view(visit, brief=True)
         case "variables":
-            stem_plots(study)
+            stem_plots(study, brief=True)
         case "weights":
             weights_compared(study)
         case "costs":

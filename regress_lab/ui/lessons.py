@@ -23,6 +23,7 @@ from regress_lab.ui.exercises import exercises, sheet_for
 from regress_lab.ui.heading import heading
 from regress_lab.ui.lesson_views import show_view
 from regress_lab.ui.model_choices import usual_model, usual_variable
+from regress_lab.ui.router import page_path
 from regress_lab.ui.sidebar import Visit, build_visit
 from regress_lab.ui.study import open_sample
 from regress_lab.ui.text import plain
@@ -31,8 +32,9 @@ from regress_lab.ui.text import plain
 _VIEW_KEYS = (
     *Start.model_fields,
     *("second", "scale", "neighbors", "row", "grid", "sweep", "degree", "kernel", "ridge"),
-    *("bias_k", "bias_tau", "dimensions"),
+    *("bias_k", "bias_tau", "dimensions", "open"),
 )
+_WITH_THEIR_OWN_DATA = {"time-order", "dimensions"}
 
 
 @dataclass(frozen=True)
@@ -106,13 +108,16 @@ def show_step(visit: Visit, at: Bookmark) -> None:
     _scroll_to_top(at)
     visit, subject = _set_up(visit, step)
     filled = partial(fill_paragraphs, subject=subject, escape=plain)
-    heading(step.title, visit.study)
+    if step.views and set(step.views) <= _WITH_THEIR_OWN_DATA:
+        st.title(step.title, anchor=False)
+    else:
+        heading(step.title, visit.study)
     idea, guess = st.columns([5, 3], gap="medium")
     idea.markdown(filled(step.idea))
     if text := filled(step.guess):
         guess.info(f"**Guess first.** {text}")
     if visit.study.source is not own:
-        guess.caption(f"This step sets your dataset, **{plain(own.table.name)}**, aside.")
+        guess.caption(f"This step uses {plain(subject.name)} in place of {plain(own.table.name)}.")
     for view in step.views:
         try:
             show_view(view, visit, subject.first_two[0])
@@ -120,11 +125,11 @@ def show_step(visit: Visit, at: Bookmark) -> None:
             st.error(plain(error), icon=":material/error:")
     shows, checks = st.columns([2, 3], gap="large")
     if text := filled(step.shows):
-        shows.subheader("What it shows", anchor=False)
+        shows.header("What it shows", anchor=False)
         shows.markdown(text)
     with checks:
         if step.exercises:
-            st.subheader("Check yourself", anchor=False)
+            st.header("Check yourself", anchor=False)
         exercises(at.number, at.lesson, step, subject, sheet)
     _way_on(at)
 
@@ -133,6 +138,8 @@ def _set_up(visit: Visit, step: Step) -> tuple[Visit, Subject]:
     """Open the step's data, and start the controls where the step wants them."""
     start = step.start.model_dump(exclude_none=True, exclude={"variable", "query"})
     suggested = {key: str(value) for key, value in start.items()}
+    if "scikit-learn" in step.views:
+        suggested["open"] = "code"
     address.suggest(suggested)
     visit = _on_the_steps_data(build_visit(visit.study.source), step)  # again, for the folds
     study = visit.study
@@ -167,6 +174,8 @@ def _way_on(at: Bookmark) -> None:
         elif at.number + 1 in lesson_files():
             label = f"On to lesson {at.number + 1}"
             st.button(label, "next_lesson", type="primary", on_click=_next_lesson, args=(at,))
+        else:
+            st.page_link(page_path("data"), label="**That is the end. Now try your own table**")
     st.caption(f"{plain(at.lesson.title)}, step {at.index + 1} of {len(steps)}. {at.lesson.credit}")
 
 

@@ -17,6 +17,7 @@ import streamlit as st
 
 from regress_lab.charts.numbers import chart_numbers
 from regress_lab.charts.scene import Move, Scene
+from regress_lab.charts.style import HEIGHT
 from regress_lab.spreadsheet import to_csv
 
 _CONFIG = {
@@ -49,7 +50,10 @@ def show_chart(key: str, chart: Scene | go.Figure, alt: str, cursor: Cursor | No
     """Draw a chart, with a button that downloads its numbers."""
     scene, at = chart if isinstance(chart, Scene) else Scene(chart), cursor or Cursor()
     with st.container(key=f"chart_{key}", gap=None):
-        st.plotly_chart(scene.at(at.knob, at.query), key=key, config=_CONFIG, alt=alt)
+        figure = scene.at(at.knob, at.query)
+        # style.css sizes the charts of the usual height, to suit the screen.
+        height: Any = "stretch" if figure.layout.height == HEIGHT else "content"
+        st.plotly_chart(figure, height=height, key=key, config=_CONFIG, alt=alt)
         st.download_button(
             "CSV",
             lambda: to_csv(chart_numbers(scene.at(at.knob, at.query))),

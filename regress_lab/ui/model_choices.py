@@ -1,10 +1,11 @@
-"""The controls that choose a method, its options, its variables and its knob."""
+"""The controls that choose a method, its options and its variables."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from regress_core import KNN, LWR, ErrorCurve
 from regress_core.estimator import LocalRegressor
@@ -14,10 +15,9 @@ from regress_core.lwr import MAX_QUADRATIC_COLUMNS
 from regress_lab.charts.style import LOSS_NAMES
 from regress_lab.notation import exactly
 from regress_lab.studies.folds import fewest_fitted_rows
-from regress_lab.studies.tuning import opening_variable, score_values, tune
+from regress_lab.studies.tuning import opening_variable, tune
 from regress_lab.ui import address
 from regress_lab.ui.address import Choice
-from regress_lab.ui.live import Slider
 from regress_lab.ui.study import Study
 
 METHODS = {"knn": "k-NN", "lwr": "LWR"}
@@ -35,9 +35,24 @@ class Setup:
     loss: str
 
 
+def control_rows(brief: bool) -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerator]:
+    """Places for a view's own controls, its charts, and the controls that all views share.
+
+    A lesson is `brief`: it puts the shared controls below the charts, to keep those on screen.
+    """
+    row = partial(st.container, horizontal=True, vertical_alignment="bottom")
+    above, charts = row(), st.container(key="explorer")
+    return above, charts, row() if brief else above
+
+
 def choose_method() -> str:
     return address.one_of("method", list(METHODS), "knn").show(
-        st.segmented_control, "Method", labels=METHODS, required=True
+        st.segmented_control,
+        "Method",
+        labels=METHODS,
+        required=True,
+        help="k-NN averages the k nearest rows. LWR, locally weighted regression, fits a line to "
+        "the rows within about τ.",
     )
 
 
@@ -59,7 +74,7 @@ def choose_variables(study: Study) -> Study:
         "Variable",
         resets=("query", "second"),
         format_func=lambda name: f"All {len(names):,} variables" if name == _ALL else name,
-        width=220,
+        width=200,
     )
     if variable.value == _ALL or not several:
         return study
@@ -143,60 +158,7 @@ def _lwr_options(study: Study) -> LWR:
     return LWR(degree=degree, kernel=kernel, neighbors=neighbors or None, ridge=ridge, scale=True)
 
 
-@dataclass(frozen=True)
-class Knob:
-    """The slider for k or τ, over values whose results are all known."""
-
-    name: str
-    key: str
-    values: list[Any]
-    default: Any
-
-    @property
-    def slider(self) -> Slider:
-        return Slider(self.key, self.values if self.name == "k" else None)
-
-    def choice(self) -> Choice[Any]:
-        if self.name == "tau":
-            return address.number(
-                self.key, self.values, self.default, self.values[0], self.values[-1]
-            )
-        choice = address.whole(self.key, 1, self.values[-1], self.default)
-        return replace(choice, spell=lambda k: str(self._snapped(k, choice.value)))
-
-    def _snapped(self, k: int, before: int) -> int:
-        """The nearest known k, other than the one just left, so that arrow keys always move."""
-        ahead = [value for value in self.values if (value - before) * (k - before) > 0]
-        return min(ahead, key=lambda value: abs(value - k), default=before)
-
-    def position(self) -> int:
-        return int(np.abs(np.array(self.values) - self.choice().value).argmin())
-
-    def show(self, unit: str = "in standard deviations") -> int:
-        if self.name == "k":
-            self.choice().show(st.slider, "k, the number of neighbours")
-        else:
-            self.choice().show(st.select_slider, f"τ, the bandwidth, {unit}", format_func=exactly)
-        return self.position()
-
-
 def tuned(setup: Setup) -> ErrorCurve:
     """The error curve, over every k if the visitor asked for that."""
     every = setup.method == "knn" and address.flag("every").value
     return setup.study.compute(tune, setup.model, setup.loss, every, doing="Scoring every setting")
-
-
-def choose_knob(setup: Setup) -> tuple[Knob, ErrorCurve]:
-    """The knob, and the errors at its values, which grow to hold the one that a link names."""
-    name, rows, errors = setup.model.knob, len(setup.study.dataset.train), tuned(setup)
-    if name == "k":
-        wanted: float = address.whole("k", 1, rows, int(errors.best)).value
-        if wanted > errors.values[-1]:
-            address.chosen()["every"] = "1"
-            errors = tuned(setup)
-    else:
-        wanted = address.number("tau", [], errors.best, 1e-4, 1e4).value
-    if wanted not in errors.values:
-        values = np.union1d(errors.values, [wanted])
-        errors = setup.study.compute(score_values, setup.model, values, setup.loss, doing="Scoring")
-    return Knob(name, name, errors.values.tolist(), errors.best), errors

@@ -10,6 +10,7 @@ from regress_core import LWR
 from regress_core.checks import Floats
 from regress_lab.charts.fits import cloud_scene, curve_scene, rings
 from regress_lab.charts.scene import Move
+from regress_lab.notation import figures
 from regress_lab.studies import fits
 from regress_lab.studies.explanation import MOST_ROWS, Explanation, explain, rows_behind
 from regress_lab.tables.wording import counted
@@ -17,7 +18,8 @@ from regress_lab.ui import address
 from regress_lab.ui.address import Choice
 from regress_lab.ui.live import Cursor, Slider
 from regress_lab.ui.model_choices import METHODS, Setup
-from regress_lab.ui.text import amount, figures, plain, stop_label
+from regress_lab.ui.panel import panel
+from regress_lab.ui.text import amount, plain, stop_label
 
 _EMPTY = "No training row lies within the kernel here, so there is no prediction. Raise τ."
 
@@ -65,19 +67,18 @@ class _View(ABC):
         )
 
     def details(self, cursor: Cursor) -> None:
-        panel = st.expander("The rows behind this prediction", key="behind", on_change="rerun")
-        if panel.open and not math.isnan(self.query(cursor)[1]):
-            explanation = self.explanation(cursor)
-            panel.caption(
-                "The prediction is the sum of weight × target, and the weights add up to 1. "
-                f"{counted(explanation.contributing, 'row')} contribute"
-                + (
-                    f"; here are the heaviest {MOST_ROWS}."
-                    if explanation.contributing > MOST_ROWS
-                    else "."
-                )
-            )
-            panel.dataframe(rows_behind(self.dataset, explanation), height=250)
+        behind = panel("rows", "The rows behind this prediction")
+        if not behind.open or math.isnan(self.query(cursor)[1]):
+            return
+        explanation = self.explanation(cursor)
+        note = "The prediction is the sum of weight × target, and the weights add up to 1, over "
+        note += counted(explanation.contributing, "row") + "."
+        if self.setup.method == "knn" and explanation.contributing > self.values[cursor.knob]:
+            note += " That is more than k, because tied rows share a place."
+        if explanation.contributing > MOST_ROWS:
+            note += f" Here are the heaviest {MOST_ROWS}."
+        behind.caption(note)
+        behind.dataframe(rows_behind(self.dataset, explanation), height=250)
 
     def predicts(self, prediction: float) -> str:
         return f"**{figures(self.dataset.outcome.to_user(prediction).item())}**"
@@ -91,9 +92,8 @@ class CurveView(_View):
         self.curves = curves_of(setup, values)
         stops = fits.query_stops(self.curves)
         self.middle = float(stops[np.abs(stops - fits.typical_query(self.curves)).argmin()])
-        self.stops = address.number("query", stops, self.middle, *self._reach(stops)).limits[
-            "options"
-        ]
+        linked = address.number("query", stops, self.middle, *self._reach(stops))
+        self.stops = linked.limits["options"]
         self.probes = setup.study.remember(
             (fits.probes, setup.model, values, self.stops),
             lambda: fits.probes(fitted_of(setup), values, self.stops),
@@ -104,22 +104,20 @@ class CurveView(_View):
         """A link may put the query a little beyond the data."""
         low, high = float(stops[0]), float(stops[-1])
         margin = (high - low) / 50
-        return max(
-            low - margin, low / 2
-        ) if self.curves.variable.log else low - margin, high + margin
+        floor = low / 2 if self.curves.variable.log else -math.inf
+        return max(low - margin, floor), high + margin
 
     def choice(self) -> Choice[float]:
         return address.number("query", self.stops, self.middle, self.stops[0], self.stops[-1])
 
     def query(self, cursor: Cursor) -> tuple[Floats, float]:
-        return self.probes.queries[[cursor.query]], self.probes.predictions[
-            cursor.knob, cursor.query
-        ]
+        prediction = self.probes.predictions[cursor.knob, cursor.query]
+        return self.probes.queries[[cursor.query]], prediction
 
     def show_slider(self) -> int:
         self.choice().show(
             st.select_slider,
-            "Query point: drag it, or click the chart",
+            "Query, where to predict: drag it, or click the chart",
             format_func=lambda stop: stop_label(self.curves.variable, stop),
         )
         return self.position()
@@ -131,18 +129,18 @@ class CurveView(_View):
         at, value = (cursor.knob, cursor.query), self.values[cursor.knob]
         radius = amount(self.curves.variable, self.probes.radii[at])
         if self.probes.slopes is None:
-            mean = (
-                "mean" if self.setup.model.get_params()["weights"] == "uniform" else "weighted mean"
-            )
+            mean = "weighted " * (self.setup.model.get_params()["weights"] == "distance") + "mean"
+            rows = f"the {mean} of the nearest {value:,} rows, all"
             return (
-                f"It predicts {self.predicts(prediction)}: the {mean} of the nearest "
-                f"{counted(value, 'row')}, all within {radius} of the query."
+                f"It predicts {self.predicts(prediction)}: "
+                f"{rows if value > 1 else 'the target of the nearest row,'} "
+                f"within {radius} of the query."
             )
         slope = self.probes.slopes[at]
         units = ", in natural logs" * (self.curves.variable.log or self.curves.outcome.log)
         units += ", against days since 1970" * (self.curves.variable.kind == "date")
         return (
-            f"It predicts {self.predicts(prediction)}. In the column's own units, the bandwidth is "
+            f"It predicts {self.predicts(prediction)}. Along this axis, the bandwidth is "
             f"{radius}.  \n:small[Local line{units}: slope {slope:.15g}, "
             f"intercept {prediction - slope * query:.15g}.]  \n"
             f":small[Least-squares line: slope {self.curves.slope:.6g}, "
@@ -171,7 +169,7 @@ class CloudView(_View):
     def show_slider(self) -> int:
         self.choice().show(
             st.select_slider,
-            "Query row, from the lowest target to the highest: drag it, or click the chart",
+            "Query row, in order of target: drag it, or click the chart",
         )
         return self.position()
 

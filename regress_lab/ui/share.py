@@ -10,17 +10,19 @@ from regress_lab.ui.upload import UPLOAD
 
 
 def share_controls() -> None:
-    if st.sidebar.button("Share", icon=":material/qr_code:", width="stretch"):
+    pressed = st.sidebar.button("Share", icon=":material/qr_code:", width="stretch")
+    if st.session_state.pop("still sharing", False) or pressed:
         _dialog()
 
 
 @st.dialog("Share this screen")
 def _dialog() -> None:
-    choices = dict(address.chosen())
-    if st.toggle("Hide the test error until the viewer reveals it", "hide" in choices):
-        choices["hide"] = "1"
-    else:
-        choices.pop("hide", None)
+    choices, hidden = address.chosen(), address.flag("hide").value
+    if st.toggle("Hide the test error until the viewer reveals it", hidden) != hidden:
+        # Hide it on this screen too, which may be on a projector.
+        address.update({} if hidden else {"hide": "1"}, forget=["hide"])
+        st.session_state["still sharing"] = True
+        st.rerun()
     link = f"{st.context.url or ''}?{urlencode(choices)}"
     st.code(link, language=None, wrap_lines=True)
     try:

@@ -9,6 +9,7 @@ import numpy as np
 import streamlit as st
 
 from regress_core.scoring import Progress
+from regress_lab.notation import split_unit
 from regress_lab.settings import Settings
 from regress_lab.tables.dataset import Dataset, build_dataset
 from regress_lab.tables.generators import Recipe
@@ -17,7 +18,6 @@ from regress_lab.tables.roles import Suggestion, suggest_roles
 from regress_lab.tables.samples import BUILT_IN, Sample
 from regress_lab.tables.table import Table
 from regress_lab.ui.cache import SHARED, Cache
-from regress_lab.ui.text import split_unit
 
 T = TypeVar("T")
 

@@ -1,8 +1,11 @@
 """Sentences that respond to an error curve."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from regress_core import ErrorCurve
+from regress_lab.notation import figures
 from regress_lab.studies.fits import MOST_DRAWN
 from regress_lab.ui.study import Study
 
@@ -26,10 +29,23 @@ def judge_knob(errors: ErrorCurve, position: int, symbol: str) -> str:
         return f"{current} is about as good as the best, {chosen}: within 2% on validation."
     fault = "follows the noise" if value < best else "smooths away real structure"
     if error >= 2 * least:
-        excess = f"{error / least:,.3g} times" if least else "above"
+        excess = f"{figures(error / least, 3)} times" if least else "above"
     else:
         excess = f"{error / least - 1:.0%} above"
-    return f"{current} {fault}: validation error is {excess} its best, at {chosen}."
+    return f"{current} {fault}: its validation error is {excess} that of the best, {chosen}."
+
+
+def weak_fit_note(
+    shown: Study, everything: Study, errors: ErrorCurve, levels: Mapping[str, float]
+) -> str:
+    """A ragged curve may be the variable's fault, and no setting's."""
+    least, baseline = errors.validation[errors.best_index], levels["Mean baseline"]
+    if len(shown.names) > 1 or len(everything.names) == 1 or not least > baseline / 2 > 0:
+        return ""
+    return (
+        f"At best, this variable alone removes {max(1 - least / baseline, 0):.0%} of the "
+        "baseline's error. Try another, or all of them."
+    )
 
 
 def sampling_note(study: Study, errors: ErrorCurve) -> str:

@@ -42,11 +42,23 @@ def test_share_can_hide_the_test_error(page, new_page):
     page.get_by_role("button", name="Share").click()
     page.get_by_text("Hide the test error").click()
     link = page.get_by_role("dialog").locator("code", has_text="hide=1").inner_text()
+    page.get_by_text("Test error", exact=True).wait_for(state="detached")  # on the projector too
     student = new_page()
     visit(student, link)
     assert "Test error" not in text_of(student)
     student.get_by_role("button", name="Reveal the test error").click()
     student.get_by_text("Test error", exact=True).wait_for()
+
+
+def test_a_link_opens_the_same_panels(page, new_page):
+    visit(page, "/lwr?data=motorcycle")
+    for label in "The weights and the formula", "A gallery", "The rows behind", "The weights and":
+        page.get_by_text(label).click()
+        settle(page)
+    fresh = new_page()
+    visit(fresh, page.url)
+    assert page.url.endswith("open=rows%2Cgallery")
+    assert fresh.locator(".js-plotly-plot").count() == 8 and "weight × target" in text_of(fresh)
 
 
 def test_back_and_reload_in_the_middle_of_work(page):

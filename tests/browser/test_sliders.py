@@ -86,6 +86,21 @@ def test_a_move_shows_the_cores_curve_and_keeps_the_chart_and_its_zoom(page):
     assert_allclose(numbers["y"], model.predict(numbers["x"].to_numpy()), 1e-9)
 
 
+def test_on_a_phone_the_knob_stays_above_the_error_chart(new_page):
+    page = new_page(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
+    visit(page, "/knn")
+    expect(page.locator(".st-key-fit")).to_be_in_viewport(ratio=0.99)
+    page.locator(".st-key-errors").evaluate("chart => chart.scrollIntoView({block: 'end'})")
+    expect(page.locator(".st-key-k")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_large_screen_gets_larger_charts(new_page):
+    page = new_page(viewport={"width": 1920, "height": 1080})
+    visit(page, "/knn")
+    page.wait_for_function(f"{PLOT}._fullLayout.height > 420")
+    expect(page.locator(".st-key-query")).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_click_moves_the_query(page):
     visit(page, "/lwr?data=motorcycle&query=10")
     x = page.evaluate(f"{PLOT}._fullLayout.xaxis.c2p(40) + {PLOT}._fullLayout.xaxis._offset")

@@ -55,27 +55,40 @@ def test_k_equal_to_n_is_the_baseline(needs):
 
 
 def test_stems_choose_by_validation_and_offer_the_mistake(needs):
-    app = open_link(needs("/variables?data=stock"))
+    app = open_link(needs("/variables?data=stock&every=0"))
     errors, chosen = figures_of(app)
     assert_allclose(series(errors, "Test"), RIGHT["stock_per_variable"]["test"], 1e-9)
-    assert list(series(chosen, "Chosen k")) == RIGHT["stock_per_variable"]["best_k_by_leave_one_out"]
+    assert (
+        list(series(chosen, "Chosen k")) == RIGHT["stock_per_variable"]["best_k_by_leave_one_out"]
+    )
     errors, _ = figures_of(rerun(app.segmented_control(key="choose").set_value("train")))
     assert_allclose(series(errors, "Test")[0], RIGHT["stock_first_variable"]["test"][0], 1e-9)
 
 
+@pytest.mark.parametrize(("data", "position"), [("stock", 1), ("stock", 4), ("concrete", 7)])
+def test_a_stem_has_the_k_and_the_errors_of_the_knn_page(data, position, needs):
+    errors, chosen = figures_of(open_link(needs(f"/variables?data={data}")))
+    app = open_link(f"/knn?data={data}&variable={position}")
+    assert series(chosen, "Chosen k")[position - 1] == app.slider(key="k").value
+    for name in "Validation", "Test":
+        assert f"{name} error: {series(errors, name)[position - 1]:.4g}" in text_of(app)
+
+
+def test_a_weak_variable_is_called_weak(needs):
+    assert "alone removes 30% of the baseline's error" in text_of(open_link("/knn"))
+    assert "alone removes" not in text_of(open_link(needs("/knn?data=stock")))
+
+
 def test_the_weight_and_the_gallery_on_weighted(needs):
-    app = open_link(needs("/lwr?data=weighted&tau=0.5"))
+    app = open_link(needs("/lwr?data=weighted&tau=0.5&open=gallery"))
     assert "**0.135**" in text_of(app)
-    app.session_state["gallery"] = True
-    names = [figure["data"][1]["name"] for figure in figures_of(rerun(app))[2:]]
+    names = [figure["data"][1]["name"] for figure in figures_of(app)[2:]]
     right = RIGHT["weighted_leave_one_out"]
     assert names == [f"τ = {t:g}, error {e:.3g}" for t, e in zip(*right.values(), strict=True)]
 
 
 def test_distance_weights_win_on_all_of_concrete_and_lose_on_its_first_variable():
-    app = open_link("/knn")
-    app.session_state["compared"] = True
-    assert rerun(app).dataframe[-1].value["Winner"].to_dict() == {
+    assert open_link("/knn?open=weights").table[0].value["Winner"].to_dict() == {
         "CONCRETE, first variable": "uniform",
         "CONCRETE, all variables": "distance",
     }

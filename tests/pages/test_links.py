@@ -29,6 +29,7 @@ RELEASED = {
         "log": ["cement (kg/m³)"],
         "by": "slag (kg/m³)",
     },
+    "/lwr?data=motorcycle&open=rows,formula": {"open_rows": True, "open_gallery": False},
     "/variables?data=stock&method=lwr&choose=train": {"method": "lwr", "choose": "train"},
     "/validation?data=chirp&rows=90&noise=0.2&folds=7&bias_k=4": {
         "rows": 90,
@@ -56,6 +57,12 @@ def test_a_wrong_setting_falls_back_with_a_notice(setting):
     assert len(app.warning) == 1 and setting.split("=")[0] in app.warning[0].value
     assert address_of(app) == {"data": "concrete"}
     assert figures_of(app) == figures_of(open_link("/knn"))
+
+
+def test_a_link_between_a_sliders_stops_takes_the_nearest():
+    app = open_link("/validation?method=lwr&bias_tau=0.34")
+    assert app.session_state.bias_tau == 0.35 and "τ = 0.35**" in text_of(app)
+    assert "0.34" not in app.select_slider(key="bias_tau").options
 
 
 def test_letter_case_and_a_decimal_comma_do_not_matter():

@@ -3,42 +3,28 @@
 import streamlit as st
 
 from regress_lab.charts.dimensions import dilution_scene, distances_scene
+from regress_lab.notation import figures
 from regress_lab.studies.dimensions import DIMENSIONS, ROWS, spread_of_distances
 from regress_lab.tables.wording import counted
-from regress_lab.ui import address
 from regress_lab.ui.cache import SHARED
-from regress_lab.ui.live import Cursor, Slider, follow, show_chart
-from regress_lab.ui.text import figures
+from regress_lab.ui.knob import Knob, knob_over_charts
 
 
 def many_dimensions() -> None:
-    def choice() -> address.Choice[int]:
-        return address.one_of("dimensions", DIMENSIONS, 2)
-
     spreads = SHARED.get("dimensions", lambda: list(map(spread_of_distances, DIMENSIONS)))
-    scenes = {"distances": distances_scene(spreads), "dilution": dilution_scene(spreads)}
-    cursor, slider_slot = Cursor(DIMENSIONS.index(choice().value)), st.container()
-    left, right = st.columns(2, gap="medium")
-    with left:
-        show_chart("distances", scenes["distances"], "Distances from a query to the rows", cursor)
-    with right:
-        show_chart("dilution", scenes["dilution"], "Error against the number of variables", cursor)
-    follow("dimension_frames", scenes, Slider("dimensions"))
+    charts = {
+        "distances": (distances_scene(spreads), "Distances from a query to the rows"),
+        "dilution": (dilution_scene(spreads), "Error against the number of variables"),
+    }
 
-    @st.fragment
-    def on_release() -> None:
-        with slider_slot:
-            count = choice().show(st.select_slider, "The number of variables")
-        cursor.knob = DIMENSIONS.index(count)
-        spread = spreads[cursor.knob]
-        st.markdown(
-            f"With **{counted(count, 'variable')}**, the nearest row lies at "
-            f"**{figures(spread.nearness)}** of the distance to the farthest, and k-NN's error is "
-            f"{figures(spread.error, 3)}."
+    def comment(at: int) -> str:
+        return (
+            f"With **{counted(DIMENSIONS[at], 'variable')}**, the nearest row lies at "
+            f"**{figures(spreads[at].nearness)}** of the distance to the farthest, and k-NN's "
+            f"error is {figures(spreads[at].error, 3)}."
         )
-        address.write()
 
-    on_release()
+    knob_over_charts(Knob("dimensions", "dimensions", list(DIMENSIONS), 2), charts, comment)
     st.caption(
         f"{ROWS} generated rows, spread evenly at random. The target depends on the first "
         "variable alone; the others are noise."

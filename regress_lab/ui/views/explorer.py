@@ -7,29 +7,29 @@ import streamlit as st
 from regress_core import ErrorCurve
 from regress_lab.charts.errors import error_scene, named_errors
 from regress_lab.charts.style import KNOB_SYMBOLS
+from regress_lab.notation import figures
 from regress_lab.studies.folds import describe_folds
-from regress_lab.studies.knobs import SMALL, is_curve
+from regress_lab.studies.knobs import is_curve
 from regress_lab.studies.tuning import score_baselines, sweep
 from regress_lab.ui import address
+from regress_lab.ui.knob import choose_knob
 from regress_lab.ui.live import Cursor, follow, listen, show_chart
-from regress_lab.ui.model_choices import (
-    Setup,
-    choose_knob,
-    choose_options,
-    choose_variables,
-)
+from regress_lab.ui.model_choices import Setup, choose_options, choose_variables, control_rows
 from regress_lab.ui.queries import CloudView, CurveView
 from regress_lab.ui.study import Study
-from regress_lab.ui.text import figures, plain
-from regress_lab.ui.verdicts import judge_knob, sampling_note
+from regress_lab.ui.text import plain
+from regress_lab.ui.verdicts import judge_knob, sampling_note, weak_fit_note
 
 MOST_SWEPT = 12  # beyond this, the best single variable is left to the Variables page
 Extras = Callable[[Setup, float], None]
 
 
-def explorer(study: Study, method: str, extras: Extras | None = None) -> Setup:
+def explorer(
+    study: Study, method: str, extras: Extras | None = None, *, brief: bool = False
+) -> Setup:
     """`extras` draws whatever else depends on the knob, below the charts."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    _, charts, shared = control_rows(brief)
+    with shared:
         setup = choose_options(method, choose_variables(study))
         knob, errors = choose_knob(setup)
         if method == "knn":
@@ -40,18 +40,17 @@ def explorer(study: Study, method: str, extras: Extras | None = None) -> Setup:
                 help="Let k run up to the number of training rows.",
             )
     view = (CurveView if is_curve(setup.study.dataset) else CloudView)(setup, errors.values)
-    scenes = {
-        "fit": view.scene,
-        "errors": error_scene(errors, knob.name, setup.loss, references(setup, study)),
-    }
+    levels = references(setup, study)
+    scenes = {"fit": view.scene, "errors": error_scene(errors, knob.name, setup.loss, levels)}
     cursor = Cursor(knob.position(), view.position())
     folds = setup.study.compute(describe_folds)
 
-    left, right = st.columns([11, 9], gap="medium")
-    knob_slot = left.container()
+    left, right = charts.columns([11, 9], gap="medium")
+    knob_slot = left.container(key="knob")
     with left:
         show_chart("fit", scenes["fit"], "The fit, with the query point", cursor)
-    query_slot, metrics_slot = left.container(), right.container(horizontal=True)
+    query_slot = left.container()
+    metrics_slot = right.container(horizontal=True, wrap=False, gap="xsmall")
     with right:
         show_chart("errors", scenes["errors"], "Train, validation and test error", cursor)
     verdict_slot = right.container()
@@ -61,8 +60,7 @@ def explorer(study: Study, method: str, extras: Extras | None = None) -> Setup:
     def on_release() -> None:
         with knob_slot:
             by_neighbours = setup.model.get_params().get("neighbors")
-            unit = "in neighbour distances" if by_neighbours else "in standard deviations"
-            cursor.knob = knob.show(unit)
+            cursor.knob = knob.show(by_neighbours and "τ, the bandwidth, in neighbour distances")
         value = knob.values[cursor.knob]
         with query_slot:
             cursor.query = view.show_slider()
@@ -77,8 +75,9 @@ def explorer(study: Study, method: str, extras: Extras | None = None) -> Setup:
         address.write()
 
     on_release()
-    if note := sampling_note(setup.study, errors):
-        right.caption(note)
+    notes = weak_fit_note(setup.study, study, errors, levels), sampling_note(setup.study, errors)
+    if any(notes):
+        right.caption(" ".join(notes))
     return setup
 
 
@@ -90,9 +89,8 @@ def references(setup: Setup, everything: Study) -> dict[str, float]:
         "Straight line": baselines.line.validation,
     }
     if len(setup.study.names) > 1 and len(everything.names) <= MOST_SWEPT:
-        large = len(everything.dataset.train) > SMALL  # as the Variables page opens
         curves = everything.compute(
-            sweep, setup.model, setup.loss, large, doing="Trying each variable"
+            sweep, setup.model, setup.loss, True, doing="Trying each variable"
         )
         levels["Best single variable"] = min(c.validation[c.best_index] for c in curves)
     return levels
@@ -102,7 +100,7 @@ def _metrics(errors: ErrorCurve, position: int, folds: str) -> None:
     helps = {
         "Train": "The error on the rows that the model was fitted on. It flatters.",
         "Validation": f"The error on training rows held out in turn, by {plain(folds)}. "
-        "It alone chooses the best setting.",
+        "It alone chooses the best setting. The chart's grey levels are validation errors too.",
         "Test": "The error on rows that were kept back from everything.",
     }
     for name, values in named_errors(errors).items():

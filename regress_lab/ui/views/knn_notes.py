@@ -6,17 +6,19 @@ import streamlit as st
 
 from regress_core import KNN
 from regress_lab.charts.overview import fit_panel
+from regress_lab.notation import figures
 from regress_lab.studies.tuning import score_baselines, tune
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.model_choices import Setup, tuned, usual_model
+from regress_lab.ui.panel import panel
 from regress_lab.ui.queries import curves_of
 from regress_lab.ui.study import Study, sample_study
-from regress_lab.ui.text import figures
+from regress_lab.ui.text import plain
 
 WEIGHTS = ("uniform", "distance")
 
 
-def in_scikit_learn(setup: Setup, k: float, *, expanded: bool = False) -> None:
+def in_scikit_learn(setup: Setup, k: float) -> None:
     options = setup.model.get_params()
     model = f'KNeighborsRegressor(n_neighbors={k}, weights="{options["weights"]}")'
     imports = "from sklearn.neighbors import KNeighborsRegressor\n"
@@ -24,8 +26,9 @@ def in_scikit_learn(setup: Setup, k: float, *, expanded: bool = False) -> None:
         model = f"make_pipeline(StandardScaler(), {model})"
         imports += "from sklearn.pipeline import make_pipeline\n"
         imports += "from sklearn.preprocessing import StandardScaler\n"
-    with st.expander("The same fit in scikit-learn", expanded):
-        st.code(f"{imports}\nmodel = {model}\nmodel.fit(X_train, y_train).predict(X_test)")
+    with panel("code", "The same fit in scikit-learn"):
+        code = f"{imports}\nmodel = {model}\nmodel.fit(X_train, y_train).predict(X_test)"
+        st.code(code, wrap_lines=True)
         st.markdown(
             "Without ties, the numbers are the same. Where several rows tie for the last place, "
             "scikit-learn keeps whichever it meets first, so its answer changes when "
@@ -65,9 +68,9 @@ def weights_compared(study: Study) -> None:
                 for w in WEIGHTS
             ]
             uniform, distance = (curve.validation[curve.best_index] for curve in best)
-            rows[f"{each.source.table.name}, {label}"] = (
+            rows[f"{plain(each.source.table.name)}, {label}"] = (
                 figures(uniform),
                 figures(distance),
                 "distance" if distance < uniform else "uniform",
             )
-    st.dataframe(pd.DataFrame(rows, index=["Uniform", "Distance", "Winner"]).T)
+    st.table(pd.DataFrame(rows, index=["Uniform", "Distance", "Winner"]).T)

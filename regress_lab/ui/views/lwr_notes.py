@@ -7,13 +7,14 @@ import streamlit as st
 
 from regress_core.kernels import KERNELS
 from regress_lab.charts.overview import fit_panel
+from regress_lab.notation import figures
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.knobs import is_curve
 from regress_lab.studies.tuning import score_values
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.model_choices import Setup
+from regress_lab.ui.panel import panel
 from regress_lab.ui.queries import curves_of
-from regress_lab.ui.text import figures
 
 GALLERY = np.array([0.1, 0.5, 0.8, 1, 10, 20])
 
@@ -22,7 +23,7 @@ def formula(setup: Setup, tau: float) -> None:
     options = setup.model.get_params()
     weight = float(KERNELS[options["kernel"]].weight(1 / tau))
     unit = "neighbour distance" if options["neighbors"] else "standard deviation"
-    with st.expander("The weights and the formula"):
+    with panel("formula", "The weights and the formula"):
         st.markdown(
             f"At τ = {tau:g}, a row one {unit} from the query has the weight **{weight:.3g}**, "
             "against 1 at the query. With the Gaussian kernel, a query $q$ gives the weights"

@@ -7,30 +7,33 @@ from regress_core import ErrorCurve
 from regress_lab.charts.errors import named_errors
 from regress_lab.charts.stems import stems
 from regress_lab.charts.style import KNOB_SYMBOLS, LOSS_NAMES
+from regress_lab.notation import figures
 from regress_lab.studies.folds import describe_folds
-from regress_lab.studies.knobs import SMALL
 from regress_lab.studies.tuning import STEMS_A_PAGE, SWEEP_K, score_baselines, sweep
 from regress_lab.ui import address
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.model_choices import choose_method, choose_options
+from regress_lab.ui.model_choices import choose_method, choose_options, control_rows
 from regress_lab.ui.study import Study
-from regress_lab.ui.text import figures, plain
+from regress_lab.ui.text import plain
 from regress_lab.ui.views.overview import page_of
 
 _CHOOSERS = {"validation": "Validation", "train": "Training error (a mistake)"}
 
 
-def stem_plots(study: Study) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+def stem_plots(study: Study, *, brief: bool = False) -> None:
+    own, charts, shared = control_rows(brief)
+    with shared:
         method = choose_method()
-        symbol = KNOB_SYMBOLS["k" if method == "knn" else "tau"]
+    symbol = KNOB_SYMBOLS["k" if method == "knn" else "tau"]
+    with own:
         chooser = address.one_of("choose", list(_CHOOSERS), "validation").show(
             st.segmented_control, f"Choose {symbol} by", labels=_CHOOSERS, required=True
         )
         shown = study.select([study.names[i] for i in page_of(study, "sweep", STEMS_A_PAGE)])
+    with shared:
         setup = choose_options(method, shown)
-        every = method == "knn" and address.flag("every", len(study.dataset.train) > SMALL).show(
-            st.toggle, "Every k", help=f"Otherwise k stops at {SWEEP_K}."
+        every = method == "lwr" or address.flag("every", True).show(
+            st.toggle, "Every k", help=f"Switch it off to stop at k = {SWEEP_K}."
         )
     curves = shown.compute(sweep, setup.model, setup.loss, every, doing="Trying each variable")
     picks = [_pick(curve, chooser) for curve in curves]
@@ -44,7 +47,7 @@ def stem_plots(study: Study) -> None:
     chosen = np.array([curve.values[i] for curve, i in zip(curves, picks, strict=True)])
     baseline = shown.select(shown.names[:1]).compute(score_baselines, setup.loss).mean.validation
 
-    left, right = st.columns(2, gap="medium")
+    left, right = charts.columns(2, gap="medium")
     with left:
         chart = stems(shown.names, errors, LOSS_NAMES[setup.loss], baseline=baseline)
         show_chart("variable_errors", chart, "The error of each variable alone")
@@ -55,21 +58,22 @@ def stem_plots(study: Study) -> None:
 
     winner = int(np.argmin(np.nan_to_num(errors["Validation"], nan=np.inf)))
     tested = f" Its test error is {figures(errors['Test'][winner])}." if "Test" in errors else ""
-    st.markdown(
+    charts.markdown(
         f"**{plain(shown.names[winner])}** predicts best on its own"
-        f"{'' if shown is study else ' among these'}, with {symbol} = {chosen[winner]:g}: its "
+        f"{'' if shown is study else ' among these'}, with {symbol} = {chosen[winner]:g}. Its "
         f"validation error, by {describe_folds(study.dataset)}, is "
-        f"{figures(errors['Validation'][winner])}; the baseline's is {figures(baseline)}.{tested}"
+        f"{figures(errors['Validation'][winner])}, against {figures(baseline)} for the baseline, "
+        f"which always predicts the mean.{tested}"
     )
     if chooser == "train":
-        st.warning(
+        charts.warning(
             f"Training error rewards memorising, so it picks the smallest {symbol}. Switch back to "
             "validation, and watch the errors fall."
         )
-    elif method == "knn" and not every and (chosen == SWEEP_K).any():
-        st.caption(f"k stops at {SWEEP_K} here, and some variables would choose more: try Every k.")
+    elif not every and (chosen == SWEEP_K).any():
+        charts.caption(f"k stops at {SWEEP_K} here. With Every k, some variables choose more.")
     if curves[0].sampled:
-        st.caption(
+        charts.caption(
             f"Estimated from a sample of {curves[0].sampled:,} held-out rows. The best variable's "
             f"error is uncertain by ±{figures(2 * curves[winner].validation_se[picks[winner]], 2)}."
         )
