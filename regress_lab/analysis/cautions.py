@@ -68,7 +68,9 @@ def find_cautions(
     """Score the model again under each suspicion, and keep those that make a difference."""
     cautions = []
     for suspicion in _suspicions(table, dataset):
-        strict = cross_validate(suspicion.stricter, usual.name, progress)
+        # The question is how the model that predicts will fare, so it is tuned as that one is.
+        tuned = suspicion.stricter if suspicion.kind == "giveaway" else dataset
+        strict = cross_validate(tuned, usual.name, progress, folded=suspicion.stricter)
         if strict.error.rmse > NOTABLE * usual.error.rmse:
             baseline = cross_validate(suspicion.stricter, "mean", progress).error
             useless = "By the stricter test, it does no better than the mean. "
@@ -128,7 +130,7 @@ def _suspicions(table: Table, dataset: Dataset) -> Iterator[_Suspicion]:
         names = named(giveaways)
         yield _Suspicion(
             "giveaway",
-            f"The target is nearly a copy of {names}.",
+            f"The target follows almost exactly from {names}.",
             (
                 f"How well does it predict with {names}?",
                 f"How well does it predict without {names}?",

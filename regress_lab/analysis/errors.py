@@ -16,6 +16,11 @@ class Error:
     rmse: float
     standard_error: float  # NaN where there is only one row, or one cluster
 
+    def is_far_above(self, other: "Error") -> bool:
+        """By half, and by more than twice the noise of the two."""
+        noise = math.hypot(self.standard_error, other.standard_error)
+        return self.rmse - other.rmse > max(2 * noise, other.rmse / 2)
+
     def __str__(self) -> str:
         """
         >>> [str(Error(4.2, margin)) for margin in (0.055, 0.0012, float("nan"))]

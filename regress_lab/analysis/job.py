@@ -111,6 +111,8 @@ class Analysis:
             sentences.append(
                 f"On {counted(rows, 'test row')}, which chose nothing, {chosen} is off by {error}."
             )
+            if self.test.error.is_far_above(self.score(self.model).error):
+                sentences.append("That is far more than in validation, so quote the test error.")
         return sentences
 
     def read(self, data: bytes) -> NewRows:

@@ -10,6 +10,7 @@ from scipy.special import ndtri
 
 from regress_core import AutoLocal, FarFromData, Intervals
 from regress_core.checks import Floats, Rows
+from regress_core.intervals import conformal_quantile
 from regress_lab.analysis.candidates import Fit, fit_candidate
 from regress_lab.analysis.gaps import gap_spreads
 from regress_lab.analysis.new_rows import NewRows
@@ -28,7 +29,7 @@ ADDED = ("prediction", "low", "high", "far_from_data")
 class Predictor:
     fit: Fit
     intervals: Intervals
-    stricter: tuple[Intervals, ...]  # for later rows, or those of a new group
+    strict_reach: float  # the least half-width for a later row, or one of a new group
     far: FarFromData
 
 
@@ -49,27 +50,25 @@ def fit_predictor(dataset: Dataset, score: Score, stricter: Sequence[Score]) -> 
     `stricter` are the same model's scores on later rows or new groups, where those are worse.
     """
     fit = fit_candidate(dataset, score.name, on_every_row(dataset).train)
-    usual, *wider = (
-        Intervals(fit.transform(dataset.X[each.rows]), dataset.y[each.rows], each.raw)
-        for each in (score, *stricter)
-    )
-    return Predictor(fit, usual, tuple(wider), FarFromData().fit(fit.model.X_))
+    held_out = fit.transform(dataset.X[score.rows])
+    intervals = Intervals(held_out, dataset.y[score.rows], score.raw)
+    # One width for all: a few periods or groups are too little to learn where errors are larger.
+    reaches = (conformal_quantile(np.abs(dataset.y[s.rows] - s.raw), LEVEL) for s in stricter)
+    return Predictor(fit, intervals, max(reaches, default=0), FarFromData().fit(fit.model.X_))
 
 
 def predict_rows(
     dataset: Dataset, predictor: Predictor, rows: NewRows, beyond: ArrayLike
 ) -> Predictions:
-    """`beyond` marks the rows that are known to be later than the table's, or of a new group."""
+    """`beyond` marks rows that are later than the table's, or of a new group; far ones may be."""
     dataset = on_every_row(dataset)
     X, faults = dataset.encode(rows.values)
     queries = predictor.fit.transform(dataset.filled(X))
     predicted = predictor.fit.model.predict(queries)
     far = predictor.far.flag(queries)
     reach = predictor.intervals.around(queries, predicted, LEVEL)[1] - predicted
-    strict = (far | np.asarray(beyond)) & bool(predictor.stricter)  # a far row is likely to be one
-    for intervals in predictor.stricter:
-        wider = intervals.around(queries, predicted, LEVEL)[1] - predicted
-        reach[strict] = np.maximum(reach, wider)[strict]
+    strict = (far | np.asarray(beyond)) & (reach < predictor.strict_reach)
+    reach[strict] = predictor.strict_reach
     reach = np.hypot(reach, ndtri((1 + LEVEL) / 2) * gap_spreads(dataset, predictor.fit, X))
     low, high = predicted - reach, predicted + reach
 

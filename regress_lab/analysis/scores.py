@@ -47,8 +47,11 @@ class Score:
         return measure(self.residuals, self.clusters)
 
 
-def cross_validate(dataset: Dataset, name: str, progress: Progress) -> Score:
-    """Score on folds of the training rows."""
+def cross_validate(
+    dataset: Dataset, name: str, progress: Progress, *, folded: Dataset | None = None
+) -> Score:
+    """Score on folds of the training rows. `folded` sets their rule, but not that of tuning."""
+    tuned, dataset = dataset, folded or dataset
     settings, train = dataset.settings, dataset.train
     if settings.folds == "loo":  # tuning afresh for every row would take too long
         dataset = replace(dataset, settings=replace(settings, folds=10))
@@ -59,8 +62,9 @@ def cross_validate(dataset: Dataset, name: str, progress: Progress) -> Score:
         count = min(count, max(LEAST_FOLDS, -(-ENOUGH_SCORED * count // len(train))))
     chosen = (folds[place] for place in range(count))
     rounds = [_trimmed(dataset, train[fitted], train[held]) for fitted, held in chosen]
-    score = _score(dataset, name, rounds, progress)
-    return replace(score, sampled=score.sampled or count < len(folds))
+    score = _score(tuned, name, rounds, progress)
+    sampled = score.sampled or count < len(folds)
+    return replace(score, clusters=_clusters(dataset, score.rows), sampled=sampled)
 
 
 def score_test_rows(dataset: Dataset, name: str, progress: Progress) -> Score:

@@ -22,6 +22,7 @@ from regress_lab.tables.wording import quoted
 LEAST_LIKENESS = 0.25  # the correlation between the targets of neighbouring rows
 LEAST_GROUPS = 5
 NEARLY_THE_TARGET = 0.99
+_SLACK = 0.01  # what rounding leaves of an exact sum, in standard deviations of the target
 _MOST_PAIRS = 20_000
 _MOST_COLUMNS = 50  # that are tried as times or as groups
 _CLOCK = re.compile(r"t|(time|date|year|quarter|month|week|day|hour|period)s?( .*)?|timestamp")
@@ -64,7 +65,7 @@ def find_groups(table: Table, dataset: Dataset) -> Pattern | None:
 
 
 def find_giveaways(dataset: Dataset) -> list[str]:
-    """The variables that follow the target almost exactly, by value or by rank."""
+    """The variables that follow the target almost exactly, by value, by rank or as a sum."""
     rows = dataset.train[:: 1 + len(dataset.train) // 2000]
     names = []
     for variable, column in zip(dataset.variables, dataset.X[rows].T, strict=True):
@@ -73,7 +74,23 @@ def find_giveaways(dataset: Dataset) -> list[str]:
             pair = column[known], dataset.y[rows][known]
             if max(abs(_correlation(*pair)), abs(_rank_correlation(*pair))) >= NEARLY_THE_TARGET:
                 names.append(variable.name)
+    names = names or _parts_of_a_sum(dataset, rows)
     return names if len(names) < len(dataset.variables) else []
+
+
+def _parts_of_a_sum(dataset: Dataset, rows: Rows) -> list[str]:
+    """Two or three variables that add up to the target, as net and tax do to a total."""
+    is_number = np.array([each.kind == "number" for each in dataset.variables])
+    full = np.flatnonzero(is_number & ~np.isnan(dataset.X[rows]).any(axis=0))
+    if not 2 <= len(full) <= min(_MOST_COLUMNS, len(rows) / 3):
+        return []
+    both = np.column_stack([dataset.X[np.ix_(rows, full)], dataset.y[rows]])
+    both /= column_scales(both)
+    both -= both.mean(axis=0)
+    slopes = np.linalg.lstsq(both[:, :-1], both[:, -1], rcond=None)[0]
+    parts = full[np.abs(slopes) > 2 * _SLACK]
+    is_exact = np.std(both[:, :-1] @ slopes - both[:, -1]) < _SLACK
+    return [dataset.variables[at].name for at in parts] if is_exact and len(parts) <= 3 else []
 
 
 def _timelines(table: Table, dataset: Dataset) -> Iterator[tuple[str, Floats, str | None]]:

@@ -97,3 +97,11 @@ def test_a_column_that_nearly_is_the_target(rng):
     (caution,) = analysis_of(frame, target="y", model="line").cautions
     assert "without “invoice”" in caution.strict.question
     assert caution.strict.error == analysis_of(bowl()).score("line").error
+
+
+def test_a_target_that_is_the_sum_of_two_columns():
+    frame = bowl().assign(total=lambda f: (f.a + f.y).round(2))
+    analysis = analysis_of(frame, target="total", model="line")
+    assert find_giveaways(analysis.dataset) == ["a", "y"]
+    remedied = analyse(analysis.table, analysis.cautions[-1].remedy)
+    assert [variable.name for variable in remedied.dataset.variables] == ["b"]

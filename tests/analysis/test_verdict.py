@@ -160,3 +160,11 @@ def test_awkward_tables_get_an_answer(case):
     low, prediction, high = analysis.predict(frame[:1]).frame.loc[0, ["low", "prediction", "high"]]
     assert low <= prediction <= high
     assert analysis.verdict.headline in write_report(analysis)
+
+
+def test_a_test_error_far_above_validation_is_pointed_out():
+    steady, shifted = bowl(200), bowl(200)
+    shifted.loc[160:, "y"] += 5
+    for frame, is_said in (steady, False), (shifted, True):
+        sentences = analysis_of(frame, split="time", folds=3, model="knn").sentences()
+        assert ("quote the test error" in sentences[-1]) == is_said
