@@ -29,4 +29,4 @@ with st.expander("Columns: each one's role, and why", expanded=source.sample is 
 with st.expander("The first rows, as they were read"):
     frame = source.table.frame
     first = frame.head(min(200, PREVIEW_CELLS // frame.shape[1]))
-    st.dataframe(first.set_axis(first.index + 1))
+    st.dataframe(first.set_axis(first.index + 1), placeholder="")

@@ -51,8 +51,10 @@ def _typed_row(analysis: Analysis) -> Predictions | None:
     if len(dataset.variables) > MOST_TYPED:
         st.info(f"{len(dataset.variables):,} variables are too many to type. Upload rows instead.")
         return None
+    answer = st.container()  # above the fields, where a long form cannot push it out of sight
     predictions = analysis.predict(typed_row(analysis))
-    _show_one(analysis, predictions, 0)
+    with answer:
+        _show_one(analysis, predictions, 0)
     for note in predictions.notes:
         st.warning(plain(note.removeprefix("Row 1: ")), icon=":material/warning:")
     panel = st.expander("The rows behind this prediction", key="behind", on_change="rerun")
@@ -89,6 +91,7 @@ def _uploaded_rows(analysis: Analysis) -> Predictions | None:
         column_order=names[-len(ADDED) :] + names[: -len(ADDED)],
         height=min(38 + 35 * len(shown), 320),
         key=f"new_predictions_{st.session_state['new_rows round']}",
+        placeholder="",
         on_select="rerun",
         selection_mode="single-row",
     ).selection.rows
@@ -130,4 +133,4 @@ def _show_rows_behind(analysis: Analysis, predictions: Predictions, position: in
         + (f" These are the {len(explanation.rows)} heaviest." if some else "")
     )
     rows = rows_behind(analysis.dataset, explanation)
-    st.dataframe(rows, height=min(38 + 35 * len(rows), 250))
+    st.dataframe(rows, height=min(38 + 35 * len(rows), 250), placeholder="")

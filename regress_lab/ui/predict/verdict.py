@@ -21,7 +21,7 @@ from regress_lab.ui.text import plain
 from regress_lab.ui.views.columns import target_control
 
 _COMPARISON = "The validation error of each of five models"
-_REMEDIES = {"time": "Split by time", "groups": "Split by group", "giveaway": "Predict without it"}
+_REMEDIES = {"time": "Split by time", "groups": "Split by group", "giveaway": "Leave out"}
 _METHOD = (
     "Errors are root mean squared errors (RMSE), ± one standard error. Every model met the same "
     "folds of the training rows, and was prepared and tuned inside each fold."

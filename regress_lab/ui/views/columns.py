@@ -56,7 +56,6 @@ def next_step(visit: Visit) -> None:
             f"The target, {target}, is a guess: check it below."
             if is_guess
             else f"The target is {target}.",
-            width="content",
         )
         if st.button("Next: predict it", type="primary", icon=":material/arrow_forward:"):
             st.switch_page(page_path("predict"))
