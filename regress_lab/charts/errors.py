@@ -36,11 +36,15 @@ def error_scene(
     references: Mapping[str, float],
     *,
     live: bool = True,
+    up_to: float = 0,
 ) -> Scene:
-    """`references` are validation errors to draw level; the first is the mean baseline's."""
+    """`references` are validation errors to draw level; the first is the mean baseline's.
+
+    Charts that are to be compared share their highest error, `up_to`.
+    """
     errors, values = named_errors(curve), curve.values
     stacked = np.array(list(errors.values()))
-    highest = np.nanmax(stacked)
+    highest = max(np.nanmax(stacked), up_to)
     # Far-off references would flatten the curves, so they are named above the chart instead.
     near = {name: level for name, level in references.items() if level <= 1.6 * highest}
     baseline = next(iter(references.values()))

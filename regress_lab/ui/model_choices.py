@@ -122,6 +122,7 @@ def _knn_options(study: Study) -> KNN:
     scale = address.flag("scale", _scaled(study)).show(
         st.toggle,
         "Standardise the variables",
+        disabled=len(study.names) == 1,
         help="Measure each variable in standard deviations, so that its unit does not decide "
         "who is near. It matters with two or more variables.",
     )

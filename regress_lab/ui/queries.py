@@ -71,8 +71,8 @@ class _View(ABC):
         if not behind.open or math.isnan(self.query(cursor)[1]):
             return
         explanation = self.explanation(cursor)
-        note = "The prediction is the sum of weight × target, and the weights add up to 1, over "
-        note += counted(explanation.contributing, "row") + "."
+        rows = counted(explanation.contributing, "row")
+        note = f"The prediction is the sum of weight × target over {rows}. The weights add up to 1."
         if self.setup.method == "knn" and explanation.contributing > self.values[cursor.knob]:
             note += " That is more than k, because tied rows share a place."
         if explanation.contributing > MOST_ROWS:

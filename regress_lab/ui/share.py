@@ -1,6 +1,6 @@
 """The Share control: this screen's address, to copy or to scan."""
 
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import segno
 import streamlit as st
@@ -23,7 +23,8 @@ def _dialog() -> None:
         address.update({} if hidden else {"hide": "1"}, forget=["hide"])
         st.session_state["still sharing"] = True
         st.rerun()
-    link = f"{st.context.url or ''}?{urlencode(choices)}"
+    page = urlsplit(st.context.url or "")
+    link = page._replace(path=page.path or "/", query=urlencode(choices)).geturl()
     st.code(link, language=None, wrap_lines=True)
     try:
         code = segno.make(link, error="l", micro=False)

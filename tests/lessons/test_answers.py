@@ -46,7 +46,7 @@ def key(*arguments):
         ("stock", "test_error", {}, FIRST["test"][20]),
         ("stock", "best_k_on_train", {"variable": "best"}, 1),
         ("stock", "test_error", {"variable": "best", "k": 1}, FIRST["test"][0]),
-        ("stock", "test_error", {"variable": "best"}, RIGHT["stock_first_variable"]["test"][20]),
+        ("stock", "test_error", {"variable": "best"}, FIRST["test"][20]),
         ("stock", "best_k", {"variable": "all"}, 1),
         ("stock", "test_error", {"variable": "all"}, ALL["test"][0]),
         ("weighted", "weight", {"tau": 0.5, "distance": 1}, np.exp(-2)),

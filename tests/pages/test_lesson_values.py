@@ -102,6 +102,9 @@ def test_the_scikit_learn_call_follows_the_settings():
 
 
 def test_shuffled_folds_flatter_a_random_walk():
-    found = re.findall(r"scores \*\*([\d.]+)\*\*", text_of(open_link("/validation?data=walk")))
+    app = open_link("/validation?data=walk")
+    left, right = (figure["layout"]["yaxis"]["range"] for figure in figures_of(app)[-3:-1])
+    assert left == right
+    found = re.findall(r"scores \*\*([\d.]+)\*\*", text_of(app))
     shuffled, forward = map(float, found[-2:])
     assert forward > 10 * shuffled

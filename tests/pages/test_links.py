@@ -65,6 +65,11 @@ def test_a_link_between_a_sliders_stops_takes_the_nearest():
     assert "0.34" not in app.select_slider(key="bias_tau").options
 
 
+def test_every_k_keeps_the_k_on_show():
+    app = rerun(open_link("/knn?k=3").toggle(key="every").set_value(True))
+    assert (app.slider(key="k").value, app.slider(key="k").max) == (3, 824)
+
+
 def test_letter_case_and_a_decimal_comma_do_not_matter():
     app = open_link("/lwr?Data=Concrete&variable=AGE&tau=0,5")
     assert not app.warning

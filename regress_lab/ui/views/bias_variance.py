@@ -41,7 +41,9 @@ def bias_and_variance(study: Study, method: str) -> None:
 
     def comment(at: int) -> str:
         bias2, variance = result.bias2[at], result.variance[at]
-        if bias2 > 2 * variance:
+        if values[at] == best:
+            reading = "This is where their sum is lowest."
+        elif bias2 > 2 * variance:
             reading = "The fits agree with each other, but miss the truth in the same way."
         elif variance > 2 * bias2:
             reading = "The fits are nearly right on average, but each chases its own noise."

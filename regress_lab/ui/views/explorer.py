@@ -33,10 +33,11 @@ def explorer(
         setup = choose_options(method, choose_variables(study))
         knob, errors = choose_knob(setup)
         if method == "knn":
-            address.flag("every").show(
+            every = address.flag("every")
+            every.show(
                 st.toggle,
                 "Every k",
-                resets=["k"],
+                resets=["k"] if every.value else [],  # the shorter range may not hold it
                 help="Let k run up to the number of training rows.",
             )
     view = (CurveView if is_curve(setup.study.dataset) else CloudView)(setup, errors.values)

@@ -55,8 +55,9 @@ def weights_compared(study: Study) -> None:
         with column:
             show_chart(f"sine_{weights}", fit_panel(curves, {name: curves.fits[0]}), name)
     st.markdown(
-        "Distance weights pull the curve through every training point, the disturbed ones too. "
-        "Whether that helps depends on the data. These are validation errors, each at its best k:"
+        "On this generated sine, every fifth point is disturbed. Distance weights pull the curve "
+        "through every point, those too. Whether that helps depends on the data. These are "
+        "validation errors, each at its best k:"
     )
     rows = {}
     for each in {s.source.key: s for s in (sample_study("concrete"), study)}.values():

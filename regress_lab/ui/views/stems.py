@@ -31,7 +31,8 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
         )
         shown = study.select([study.names[i] for i in page_of(study, "sweep", STEMS_A_PAGE)])
     with shared:
-        setup = choose_options(method, shown)
+        alone = shown.select(shown.names[:1])
+        setup = choose_options(method, alone if method == "knn" else shown)
         every = method == "lwr" or address.flag("every", True).show(
             st.toggle, "Every k", help=f"Switch it off to stop at k = {SWEEP_K}."
         )
@@ -45,7 +46,7 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
         if name != "Train"
     }
     chosen = np.array([curve.values[i] for curve, i in zip(curves, picks, strict=True)])
-    baseline = shown.select(shown.names[:1]).compute(score_baselines, setup.loss).mean.validation
+    baseline = alone.compute(score_baselines, setup.loss).mean.validation
 
     left, right = charts.columns(2, gap="medium")
     with left:

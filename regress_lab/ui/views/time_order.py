@@ -8,24 +8,29 @@ import streamlit as st
 from regress_core import KNN
 from regress_lab.charts.errors import error_scene
 from regress_lab.notation import figures
+from regress_lab.settings import SplitRule
 from regress_lab.studies.tuning import score_baselines, score_values
 from regress_lab.tables.samples import BUILT_IN
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.study import open_sample
 
+_TITLES: dict[SplitRule, str] = {"random": "Shuffled folds", "time": "Forward folds"}
+
 
 def time_order() -> None:
     """The same random walk, validated on shuffled folds and on forward folds."""
-    source, scores = open_sample(BUILT_IN["walk"]), []
-    for column, rule in zip(st.columns(2, gap="medium"), ("random", "time"), strict=True):
-        study = source.study(replace(source.defaults, split=rule, test_share=0))  # type: ignore[arg-type]
-        errors = study.compute(score_values, KNN(1), np.arange(1, 41), doing="Scoring")
+    source = open_sample(BUILT_IN["walk"])
+    studies = [source.study(replace(source.defaults, split=rule, test_share=0)) for rule in _TITLES]
+    curves = [s.compute(score_values, KNN(1), np.arange(1, 41), doing="Scoring") for s in studies]
+    highest = max(np.nanmax(errors.validation) for errors in curves)
+    columns = st.columns(2, gap="medium")
+    for column, rule, study, errors in zip(columns, _TITLES, studies, curves, strict=True):
         baseline = {"Mean baseline": study.compute(score_baselines, "squared").mean.validation}
-        scores.append(figures(errors.validation[2], 3))
+        scene = error_scene(errors, "k", "squared", baseline, live=False, up_to=highest)
         with column:
-            st.markdown("**Shuffled folds**" if rule == "random" else "**Forward folds**")
-            scene = error_scene(errors, "k", "squared", baseline, live=False)
-            show_chart(f"walk_{rule}", scene, f"Errors on a random walk, split by {rule}")
+            st.markdown(f"**{_TITLES[rule]}**")
+            show_chart(f"walk_{rule}", scene, f"Errors on a random walk: {_TITLES[rule]}")
+    scores = [figures(errors.validation[2], 3) for errors in curves]
     st.markdown(
         "Five random walks predict a sixth, to which they are unrelated. On shuffled folds k = 3 "
         f"scores **{scores[0]}**, because a held-out day's nearest neighbour is the next day. "
