@@ -15,7 +15,6 @@ from threadpoolctl import ThreadpoolController
 from regress_core.scoring import Progress
 from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.cautions import Caution, find_cautions
-from regress_lab.analysis.new_rows import NewRows, read_new_rows
 from regress_lab.analysis.predictions import (
     Predictions,
     Predictor,
@@ -28,6 +27,7 @@ from regress_lab.analysis.verdict import Verdict, in_sentence, judge, with_unit
 from regress_lab.settings import Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
 from regress_lab.tables.dataset import Dataset, build_dataset
+from regress_lab.tables.read import read_table
 from regress_lab.tables.table import Table
 from regress_lab.tables.wording import counted
 
@@ -115,14 +115,15 @@ class Analysis:
                 sentences.append("That is far more than in validation, so quote the test error.")
         return sentences
 
-    def read(self, data: bytes) -> NewRows:
+    def read(self, data: bytes) -> Table:
         """A file of rows to predict, with doubtful numbers and dates read as in the table."""
         decimal = self.dataset.settings.reading.decimal
-        return read_new_rows(data, Reading(decimal=decimal, day_first=self.table.reading.day_first))
+        reading = Reading(decimal=decimal, day_first=self.table.reading.day_first)
+        return read_table(data, reading, keep_all=True)
 
-    def predict(self, rows: NewRows | pd.DataFrame) -> Predictions:
-        given = rows if isinstance(rows, NewRows) else NewRows(rows, rows)
-        beyond = np.any([each.beyond(self.table, given.values) for each in self.cautions], axis=0)
+    def predict(self, rows: Table | pd.DataFrame) -> Predictions:
+        given = rows if isinstance(rows, Table) else Table(rows)
+        beyond = np.any([each.beyond(self.table, given.frame) for each in self.cautions], axis=0)
         with _one_thread():
             return predict_rows(self.dataset, self.predictor, given, beyond)
 

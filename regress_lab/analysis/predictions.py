@@ -13,11 +13,10 @@ from regress_core.checks import Floats, Rows
 from regress_core.intervals import conformal_quantile
 from regress_lab.analysis.candidates import Fit, fit_candidate
 from regress_lab.analysis.gaps import gap_spreads
-from regress_lab.analysis.new_rows import NewRows
 from regress_lab.analysis.scores import Score, affordable
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.prepare import Transform
-from regress_lab.tables.table import find_column
+from regress_lab.tables.table import Table, find_column
 from regress_lab.tables.tidy import distinct_names
 from regress_lab.tables.wording import listed
 
@@ -58,11 +57,11 @@ def fit_predictor(dataset: Dataset, score: Score, stricter: Sequence[Score]) -> 
 
 
 def predict_rows(
-    dataset: Dataset, predictor: Predictor, rows: NewRows, beyond: ArrayLike
+    dataset: Dataset, predictor: Predictor, rows: Table, beyond: ArrayLike
 ) -> Predictions:
     """`beyond` marks rows that are later than the table's, or of a new group; far ones may be."""
     dataset = on_every_row(dataset)
-    X, faults = dataset.encode(rows.values)
+    X, faults = dataset.encode(rows.frame)
     queries = predictor.fit.transform(dataset.filled(X))
     predicted = predictor.fit.model.predict(queries)
     far = predictor.far.flag(queries)
@@ -72,9 +71,9 @@ def predict_rows(
     reach = np.hypot(reach, ndtri((1 + LEVEL) / 2) * gap_spreads(dataset, predictor.fit, X))
     low, high = predicted - reach, predicted + reach
 
-    given = list(rows.values.columns)
+    given = list(rows.frame.columns)
     used = [find_column(variable.name, given) for variable in dataset.variables]
-    blank = rows.values[used if all(used) else given].isna().all(axis=1).to_numpy()
+    blank = rows.frame[used if all(used) else given].isna().all(axis=1).to_numpy()
     faults = {note: at[~blank[at]] for note, at in faults.items()}
     faults["Every variable is missing, so there is no prediction."] = np.flatnonzero(blank)
     faults["The interval follows the caution's stricter error."] = np.flatnonzero(strict & ~blank)
@@ -82,9 +81,10 @@ def predict_rows(
     notes = [*rows.notes, *(f"{_rows(at)}: {note}" for note, at in faults.items() if len(at))]
 
     added = [np.where(blank, np.nan, dataset.outcome.to_user(v)) for v in (predicted, low, high)]
-    names = distinct_names([*rows.written.columns, *ADDED], notes)[-len(ADDED) :]
-    results = pd.DataFrame(dict(zip(names, [*added, far], strict=True)), rows.written.index)
-    return Predictions(pd.concat([rows.written, results], axis=1), queries, tuple(notes))
+    written = rows.frame if rows.written is None else rows.written
+    names = distinct_names([*written.columns, *ADDED], notes)[-len(ADDED) :]
+    results = pd.DataFrame(dict(zip(names, [*added, far], strict=True)), written.index)
+    return Predictions(pd.concat([written, results], axis=1), queries, tuple(notes))
 
 
 def column_shares(dataset: Dataset, fit: Fit | None) -> pd.Series:

@@ -69,7 +69,7 @@ def fit(
     analysis = analyse(table, settings, _with_progress)
     new_rows = analysis.read(load(predict)[1]) if predict else None
     if new_rows:
-        analysis.dataset.encode(new_rows.values.head())  # name a missing column before the wait
+        analysis.dataset.encode(new_rows.frame.head())  # name a missing column before the wait
 
     summary = as_data(analysis) if as_json else None
     lines, contents = [as_text(analysis)], {}

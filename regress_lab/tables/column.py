@@ -28,6 +28,7 @@ class Column:
     assumed: list[str] = field(default_factory=list)  # sentences that follow the column's name
     mark: Mark | None = None
     day_first: bool | None = None
+    written: pd.Series | None = None  # every filled cell as text, where that was asked for
 
     def only(self, keep: NDArray[np.bool_], rows: pd.Index) -> "Column":
         """`rows` are the numbers of the rows to `keep`; all columns share that one index."""

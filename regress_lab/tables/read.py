@@ -29,8 +29,8 @@ def read_table(
 ) -> Table:
     """Read a path or a file's bytes. The contents decide the format, not the name.
 
-    `keep_all` is for rows to predict: none is left out as a total or a note, codes such as 007
-    stay text, and no column need be numeric.
+    `keep_all` is for rows to predict: none is left out as a total or a note, no column need be
+    numeric, and `written` keeps cells such as 007 and $1200 as they are.
 
     >>> read_table(b"x;y\\n1,5;2\\n2,5;4\\n").frame["x"].tolist()
     [1.5, 2.5]

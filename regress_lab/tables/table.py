@@ -24,6 +24,7 @@ class Table:
     is_test: NDArray[np.bool_] | None = None  # where the file gives a split
     sheets: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)  # what the reader settled on
+    written: pd.DataFrame | None = None  # for rows to predict: text as the file spells it
 
 
 def folded(text: str) -> str:

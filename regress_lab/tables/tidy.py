@@ -31,7 +31,10 @@ class Grid:
 
 
 def tidy(grid: Grid, *, keep_all: bool) -> Table:
-    """With `keep_all`, no row among the data is left out, not even a blank one."""
+    """With `keep_all`, no row among the data is left out, not even a blank one.
+
+    Reading drops currency signs, the spelling of dates and stray words; `written` then has them.
+    """
     names, columns = _filled_columns(grid, keep_all)
     notes = list(grid.notes)
     if not keep_all:
@@ -42,7 +45,7 @@ def tidy(grid: Grid, *, keep_all: bool) -> Table:
         if extras:
             _keep_rows(columns, ~rows.isin([row for each in extras.values() for row in each]))
 
-    typed = [_typed(column, keep_all) for column in columns]
+    typed = [column.as_text() if column.is_text() else column.values for column in columns]
     if grid.reading.header_row and not names[0] and len(names) > 1 and _are_labels(typed[0]):
         names[0] = ROW_LABELS
         notes.append("The unnamed first column holds row labels, which are not a feature.")
@@ -60,7 +63,11 @@ def tidy(grid: Grid, *, keep_all: bool) -> Table:
     frame = pd.DataFrame(
         {name: values.array for name, values in zip(names, typed, strict=True)}, copy=False
     )
-    return Table(frame, notes=tuple(notes), sheets=grid.sheets, reading=reading)
+    written = frame.copy(deep=False) if keep_all else None
+    for at, column in enumerate(columns):
+        if written is not None and column.written is not None:
+            written.isetitem(at, column.written.reindex(column.values.index).array)
+    return Table(frame, notes=tuple(notes), sheets=grid.sheets, reading=reading, written=written)
 
 
 def _filled_columns(grid: Grid, keep_all: bool) -> tuple[list[str], list[Column]]:
@@ -72,6 +79,8 @@ def _filled_columns(grid: Grid, keep_all: bool) -> tuple[list[str], list[Column]
     for name in grid.names:
         pieces = grid.columns.pop(0)
         column = read_column(pieces, rows, grid.reading, grid.mark)
+        if keep_all and any(piece.dtype.kind not in "if" and piece.count() for piece in pieces):
+            column.written = _as_written(pieces)
         filled |= column.values.notna().to_numpy()
         filled[column.text.index - rows.start] = True
         if len(grid.names) == 1:  # here, NA is a row of the table
@@ -111,14 +120,11 @@ def distinct_names(names: Sequence[str], notes: list[str]) -> list[str]:
     return list(distinct)
 
 
-def _typed(column: Column, keep_all: bool) -> pd.Series:
-    # A copy of the rows must not turn the code 007 into 7, nor round a long serial number.
-    are_codes = (
-        keep_all
-        and column.text.str.fullmatch("0[0-9]+|[0-9]{16,}").any()
-        and column.text.str.isdecimal().all()
+def _as_written(pieces: list[pd.Series]) -> pd.Series:
+    return pd.concat(
+        piece.dropna().astype("str").str.removesuffix(".0" if piece.dtype.kind in "if" else "")
+        for piece in pieces
     )
-    return column.as_text() if are_codes or column.is_text() else column.values
 
 
 def _are_labels(column: pd.Series) -> bool:
@@ -139,7 +145,7 @@ def _column_notes(names: list[str], columns: list[Column], typed: list[pd.Series
             strays = [f"{quoted(word)} in row {row:,}" for row, word in first.items()]
             if len(column.words) > len(strays):
                 strays.append(f"{len(column.words) - len(strays):,} more")
-            notes.append(f"In {quoted(name)}, what is no {kind} became a gap: {listed(strays)}.")
+            notes.append(f"In {quoted(name)}, what is not a {kind} became a gap: {listed(strays)}.")
     if len(notes) > _MOST_COLUMN_NOTES + 1:
         notes[_MOST_COLUMN_NOTES:] = [f"{len(notes) - _MOST_COLUMN_NOTES:,} more such notes apply."]
     return notes

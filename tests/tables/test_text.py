@@ -252,7 +252,7 @@ def test_the_settled_reading_reads_the_same_table():
 
 def test_new_rows_are_all_kept():
     table = read("code,town,x\n007,Ayr,1\n,,\n012,Ely,2\n020,Total,3\n", keep_all=True)
-    assert table.frame["code"].fillna("").tolist() == ["007", "", "012", "020"]
+    assert table.written["code"].fillna("").tolist() == ["007", "", "012", "020"]
     assert_holds(read("town,size\nAyr,big", keep_all=True), {"town": ["Ayr"], "size": ["big"]})
     assert read("a,b,c\n1,,\n2,,", keep_all=True).frame.shape == (2, 3)
 
