@@ -45,14 +45,14 @@ def verdict_view(visit: Visit) -> Analysis:
     slot = bars.empty()
     with working:
         for name in [name for name in TITLES if name not in analysis.scores]:
-            headline.markdown("#### Comparing five models…", anchors=False)
+            headline.markdown("## Comparing five models…", anchors=False)
             analysis.score(name)
             with slot.container():
                 growing = charts.comparison(analysis.dataset, analysis.scores)
                 show_chart(f"comparison_{name}", growing, _COMPARISON)
 
     dataset, verdict, score = analysis.dataset, analysis.verdict, analysis.score(analysis.model)
-    headline.markdown(f"#### {_unbroken(verdict.headline)}", anchors=False)
+    headline.markdown(f"## {_unbroken(verdict.headline)}", anchors=False)
     with slot.container():
         comparison = charts.comparison(dataset, verdict.scores, verdict.recommended)
         show_chart("comparison", comparison, _COMPARISON)
