@@ -73,12 +73,12 @@ def error_scene(
             dots("Current errors", [], [], {"color": colours, "size": 9}, **mark),
         ]
     y_axis = plain_axis(style.LOSS_NAMES[loss], range=[0, top])
-    return Scene(
-        figure(
-            traces, xaxis=knob_axis(knob, values), yaxis=y_axis, **levels(references, stacked, top)
-        ),
-        moves,
-    )
+    x_axis = knob_axis(knob, values)
+    spaced = np.geomspace if x_axis.get("type") == "log" else np.linspace
+    across = spaced(values[0], values[-1], 60)
+    as_drawn = np.array([np.interp(across, values, error) for error in stacked])
+    marks = levels(references, as_drawn, top)
+    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis, **marks), moves)
 
 
 def _uncertainty(curve: ErrorCurve) -> list[Trace]:

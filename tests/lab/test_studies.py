@@ -70,6 +70,14 @@ def test_a_wild_fit_never_sets_an_axis(rng):
     assert chart_numbers(figure).query("series == 'Off the chart'")["x"].tolist() == [0.01]
 
 
+def test_a_levels_label_avoids_the_curves_on_a_log_axis(rng):
+    errors = tune(dataset_of(rng, rows=600).select(["b"]), KNN(1), every_k=True)
+    for curve in errors.train, errors.validation, errors.test:
+        curve[:] = np.where((errors.values > 70) & (errors.values < 130), 1.05, 0.2)
+    figure = error_scene(errors, "k", "squared", {"Mean baseline": 1.0}).figure
+    assert figure.layout.annotations[0].x < 1
+
+
 def test_the_range_of_k_grows_to_hold_the_best_on_many_rows(rng):
     errors = tune(dataset_of(rng, rows=40_000).select(["b"]), KNN(1))
     assert 40 < errors.best < errors.values[-1] and len(errors.values) < 250

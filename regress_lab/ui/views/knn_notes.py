@@ -74,4 +74,4 @@ def weights_compared(study: Study) -> None:
                 figures(distance),
                 "distance" if distance < uniform else "uniform",
             )
-    st.table(pd.DataFrame(rows, index=["Uniform", "Distance", "Winner"]).T)
+    st.table(pd.DataFrame(rows, index=["Uniform", "Distance", "Winner"]).T.rename_axis("Data"))
