@@ -18,7 +18,7 @@ from regress_lab.tables.splitting import Split, make_folds, read_times, split_ro
 from regress_lab.tables.table import Table, default_name, find_column
 from regress_lab.tables.target import suggest_target
 from regress_lab.tables.variable import Variable, describe
-from regress_lab.tables.wording import counted, named, quoted
+from regress_lab.tables.wording import counted, listed, named, quoted
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -90,7 +90,8 @@ class Dataset(Split):
 
 def build_dataset(table: Table, settings: Settings) -> Dataset:
     frame = table.frame
-    suggested = {name: each.role for name, each in suggest_roles(table).items()}
+    suggestions = suggest_roles(table)
+    suggested = {name: each.role for name, each in suggestions.items()}
     roles = suggested | {_column(name, frame.columns): role for name, role in settings.roles}
     settings = _resolved(table, settings, roles)
     target = str(settings.target)
@@ -102,9 +103,15 @@ def build_dataset(table: Table, settings: Settings) -> Dataset:
         if role != "ignore" and name not in (target, group)
     )
     if not variables:
+        reasons = [
+            f"{quoted(name)} ({each.reason})"
+            for name, each in suggestions.items()
+            if each.role == "ignore" and name != target
+        ]
+        left_out = f" Left out: {listed(reasons, 3)}." if reasons else ""
         raise InputError(
-            f"No column is left to predict {quoted(target)} from. Give another column a role, "
-            "or add the file that holds the variables."
+            f"No column is left to predict {quoted(target)} from.{left_out} "
+            "Give another column a role, or add the file that holds the variables."
         )
     outcome = describe(frame[target], "number", log=target in logged)
     y = outcome.from_user(frame[target])

@@ -52,8 +52,10 @@ def split_rows(table: Table, rows: Rows, settings: Settings, content: Sequence[s
         groups = _groups(table, rows, column)
     elif (groups := _copies(table.frame[list(content)], rows)) is not None:
         copies = counted(len(rows) - int(groups.max()) - 1, "repeated row")
-        where = "fold" if settings.split == "given" or not share else "side of the split"
-        notes = (f"The table has {copies}; identical rows stay in the same {where}.",)
+        where = (
+            "in one fold" if settings.split == "given" or not share else "on one side of the split"
+        )
+        notes = (f"The table has {copies}; identical rows stay {where}.",)
 
     if settings.split == "given":
         if table.is_test is None:

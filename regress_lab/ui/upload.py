@@ -14,6 +14,7 @@ from regress_core import InputError
 from regress_lab.settings import Reading, Settings
 from regress_lab.tables.limits import MEGABYTE, limits, memory_megabytes
 from regress_lab.tables.read import File, read_files
+from regress_lab.tables.wording import named
 from regress_lab.ui import address
 from regress_lab.ui.cache import UPLOAD_TURNS, Cache, size_of, turn
 from regress_lab.ui.study import Source
@@ -137,7 +138,11 @@ def upload_box() -> None:
         "server's memory, for you alone, until you leave.",
     )
     if state.error:
-        st.error(plain(state.error), icon=":material/error:")
+        names = named([name for name, _ in state.offer.files])
+        st.error(
+            plain(f"Could not use {names}, so nothing changed. {state.error}"),
+            icon=":material/error:",
+        )
     with st.container(horizontal=True):
         with st.popover("Paste a table"), st.form("paste", border=False, clear_on_submit=True):
             st.text_area("Cells copied from a spreadsheet", key="pasted", height=160)

@@ -241,3 +241,8 @@ def test_the_suggested_target(names, target, rng):
 
 def test_a_named_target_that_is_constant_is_not_swapped_for_another(houses):
     assert build(houses.assign(y=5)).target == "y"
+
+
+def test_equal_rows_are_refused_with_the_reason():
+    with pytest.raises(InputError, match=r"“a” \(the same in every row\)"):
+        build({"a": [3] * 9, "y": [3] * 9})
