@@ -35,7 +35,7 @@ def prepare_server() -> None:
     # At the default of 700, a full collection stops a large class every few seconds.
     gc.set_threshold(20_000)
     # A heavy fit hands the interpreter back this soon; a slider move needs it dozens of times.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
     if _GLIBC:
         # Every run has a new thread, and each thread's arena would keep its own freed memory.
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
