@@ -64,9 +64,8 @@ def _notes(
     first = columns[0]
     tail = rows[-FOOTER_ROWS:]
     # A footer starts after a blank row, and its rows are too thin to be data.
-    thin = pd.Series(0, tail)
-    for column in measured:
-        thin += column.values.reindex(tail).notna()
+    cells = (column.values.to_numpy()[-len(tail) :] for column in measured)
+    thin = pd.Series(sum(map(pd.notna, cells)), tail)
     labels = first.words.reindex(tail)
     thin = (thin == 0) | labels.str.match(f"{_NOTE}|.*:$") & (thin == 1) & (len(measured) > 1)
     footer = tail[thin[::-1].cummin()[::-1].to_numpy()]

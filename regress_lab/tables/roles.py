@@ -52,24 +52,24 @@ def _suggest(name: str, column: pd.Series) -> Suggestion:
     is_numeric = column.dtype.kind in "biuf"
     words = folded(re.sub(r"(?<=[a-z])(?=I[dD]$)", " ", name))
     is_id = _ID_NAME.fullmatch(words) or (is_numeric and _NUMBERED_NAME.fullmatch(words))
-    if is_id and (not is_numeric or _is_whole(column.iloc[:_GLANCE])):
+    if is_id and (not is_numeric or is_whole(column.iloc[:_GLANCE])):
         return Suggestion("ignore", "named like an ID")
     if not is_numeric:
         return _suggest_for_text(column)
     return _COUNTER if _counts_rows(column) and not _AXIS_NAME.match(words) else _NUMBERS
 
 
-def _is_whole(column: pd.Series) -> bool:
-    return bool((column.dropna() == column.dropna().round()).all())
+def is_whole(column: pd.Series) -> bool:
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    return np.array_equal(values, values.round(), equal_nan=True)
 
 
 def _counts_rows(column: pd.Series) -> bool:
     """Whole numbers that rise by one, but for a few rows since deleted; years are no count."""
     values = column.to_numpy(dtype=float, na_value=np.nan)
-    if len(values) < 5 or not _is_whole(column.iloc[:_GLANCE]) or 1800 <= values[0] <= 2100:
+    if len(values) < 5 or 1800 <= values[0] <= 2100 or not (values[1:] > values[:-1]).all():
         return False
-    rises = bool((values[1:] > values[:-1]).all())
-    return rises and float(values[-1]) - float(values[0]) < 1.1 * (len(values) - 1)
+    return is_whole(column) and float(values[-1]) - float(values[0]) < 1.1 * (len(values) - 1)
 
 
 def _suggest_for_text(column: pd.Series) -> Suggestion:

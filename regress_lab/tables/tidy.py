@@ -12,6 +12,7 @@ from regress_lab.settings import Reading
 from regress_lab.tables.column import Column, read_column
 from regress_lab.tables.extras import find_extras
 from regress_lab.tables.numerals import Mark
+from regress_lab.tables.roles import is_whole
 from regress_lab.tables.table import ROW_LABELS, Table, default_name
 from regress_lab.tables.wording import counted, listed, named, quoted
 
@@ -129,7 +130,7 @@ def _as_written(pieces: list[pd.Series]) -> pd.Series:
 
 def _are_labels(column: pd.Series) -> bool:
     if column.dtype.kind in "if":
-        return bool((column == column.round()).all())
+        return is_whole(column) and not column.hasnans
     return column.dtype.kind != "M" and column.is_unique
 
 
