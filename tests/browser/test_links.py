@@ -12,6 +12,7 @@ def test_a_deep_link_opens_on_a_cold_server(new_page):
         assert "τ = 0.5" in text_of(page)
         assert "Locally weighted" in page.get_by_test_id("stSidebarNav").inner_text()
         assert page.url == f"{url}/lwr?data=motorcycle&tau=0.5"
+        assert page.get_by_test_id("stSidebar").bounding_box()["width"] == 250
 
 
 @pytest.mark.parametrize(
