@@ -55,7 +55,7 @@ def test_k_equal_to_n_is_the_baseline(needs):
 
 
 def test_stems_choose_by_validation_and_offer_the_mistake(needs):
-    app = open_link(needs("/variables?data=stock&every=0"))
+    app = open_link(needs("/variables?data=stock"))
     errors, chosen = figures_of(app)
     assert_allclose(series(errors, "Test"), RIGHT["stock_per_variable"]["test"], 1e-9)
     assert (
@@ -67,7 +67,7 @@ def test_stems_choose_by_validation_and_offer_the_mistake(needs):
 
 @pytest.mark.parametrize(("data", "position"), [("stock", 1), ("stock", 4), ("concrete", 7)])
 def test_a_stem_has_the_k_and_the_errors_of_the_knn_page(data, position, needs):
-    errors, chosen = figures_of(open_link(needs(f"/variables?data={data}")))
+    errors, chosen = figures_of(open_link(needs(f"/variables?data={data}&every=1")))
     app = open_link(f"/knn?data={data}&variable={position}")
     assert series(chosen, "Chosen k")[position - 1] == app.slider(key="k").value
     for name in "Validation", "Test":

@@ -9,6 +9,7 @@ from regress_lab.charts.stems import stems
 from regress_lab.charts.style import KNOB_SYMBOLS, LOSS_NAMES
 from regress_lab.notation import figures
 from regress_lab.studies.folds import describe_folds
+from regress_lab.studies.knobs import SMALL
 from regress_lab.studies.tuning import STEMS_A_PAGE, SWEEP_K, score_baselines, sweep
 from regress_lab.ui import address
 from regress_lab.ui.live import show_chart
@@ -33,8 +34,10 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
     with shared:
         alone = shown.select(shown.names[:1])
         setup = choose_options(method, alone if method == "knn" else shown)
-        every = method == "lwr" or address.flag("every", True).show(
-            st.toggle, "Every k", help=f"Switch it off to stop at k = {SWEEP_K}."
+        # A lesson's answers, and a large table, need more than the first few k.
+        usually = brief or len(study.dataset.train) > SMALL
+        every = method == "lwr" or address.flag("every", usually).show(
+            st.toggle, "Every k", help=f"Without it, k stops at {SWEEP_K}."
         )
     curves = shown.compute(sweep, setup.model, setup.loss, every, doing="Trying each variable")
     picks = [_pick(curve, chooser) for curve in curves]
@@ -72,7 +75,9 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
             "validation, and watch the errors fall."
         )
     elif not every and (chosen == SWEEP_K).any():
-        charts.caption(f"k stops at {SWEEP_K} here. With Every k, some variables choose more.")
+        charts.caption(
+            f"k stops at {SWEEP_K} here. The k-NN page and Every k go on, and may choose more."
+        )
     if curves[0].sampled:
         charts.caption(
             f"Estimated from a sample of {curves[0].sampled:,} held-out rows. The best variable's "
