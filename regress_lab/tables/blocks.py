@@ -74,7 +74,11 @@ class BlockReader:
             header=None,
             names=range(self.width),
             dtype=dict.fromkeys(self.text_columns, "str"),
-            na_values=GAPS if self.width > 1 else [""],  # alone, NA is a row and a blank is none
+            # Text is kept as written; and in a lone column, NA is a row and a blank is none.
+            na_values={
+                at: [""] if at in self.text_columns or self.width == 1 else GAPS
+                for at in range(self.width)
+            },
             keep_default_na=False,
             skipinitialspace=b" " in block,  # asking for it costs a third more time
             skip_blank_lines=False,

@@ -273,3 +273,8 @@ def test_small_blocks_give_the_same_table(monkeypatch):
 def test_one_accent_anywhere_in_a_large_file(encoding, row):
     text = "t,x\n" + "ab,1\n" * row + "é,2\n" + "ab,1\n" * (249_999 - row)
     assert read_table(text.encode(encoding)).frame["t"][row] == "é"
+
+
+def test_rows_to_predict_keep_text_that_spells_a_gap():
+    table = read_table(b"country,x\nZA,1.5\nNA,2.5\n-,3.5\n", keep_all=True)
+    assert table.written["country"].tolist() == ["ZA", "NA", "-"]
