@@ -100,8 +100,8 @@ class GaussTransform:
             for number, bandwidth in enumerate(bandwidths):
                 skipped = NODES * int(max(reach - np.ceil(REACH * bandwidth), 0))
                 near = slice(skipped, len(t) - skipped)
-                found = product(moments.reshape(-1, len(t))[:, near], series[number, near])
-                coefficients[part, :, number] = found.reshape(len(wanted), -1, NODES)
+                sums = product(moments.reshape(-1, len(t))[:, near], series[number, near])
+                coefficients[part, :, number] = sums.reshape(len(wanted), -1, NODES)
 
         # By Cramér's bound on Hermite functions, the error of interpolation falls as exp(−u²/4).
         envelope = np.exp(-0.25 * (np.maximum(np.abs(steps) - 1, 0) / bandwidths[:, None]) ** 2)

@@ -110,7 +110,7 @@ class Space:
         for tile in slices(squares.shape[1], CACHE):
             for some in slices(len(placed), CACHE // (tile.stop - tile.start)):
                 total = squares[some, tile]
-                for j, is_outside in enumerate(outside[some].any(axis=0)):
+                for j, is_outside in enumerate(np.ravel(outside[some].any(axis=0))):
                     step = self.points[j, tile] - entry[some, j, None]
                     step *= step + 2 * outside[some, j, None] if is_outside else step
                     total += step

@@ -34,8 +34,8 @@ def powers(base: Floats, count: int) -> Floats:
 
 def solve(
     gram: Sequence[Sequence[Floats]],
-    targets: Sequence[Floats],
-    factors: Sequence[Floats],
+    targets: Sequence[Floats] | Floats,
+    factors: Sequence[Floats] | Floats,
     ridges: Sequence[Floats | float] = (),
 ) -> Fit:
     """The fit at a query, in a basis N₀ = 1, Nₖ₊₁ = Nₖ·(t − aₖ).
@@ -80,7 +80,7 @@ def newton_basis(t: Floats, weights: Floats, degree: int) -> tuple[list[Floats],
     Each root is the point that dominates Σ w·Nₖ². The next polynomial is exactly zero there, so
     a weight of 1e-100 can still set the slope: nothing larger is added to it and taken away.
     """
-    weighted, roots, each = [weights], [], np.arange(len(t))
+    weighted, roots, each = [weights], list[Floats](), np.arange(len(t))
     for _ in range(degree):
         importance = weighted[-1] * (t - roots[0][:, None]) if roots else weights
         roots.append(t[each, importance.argmax(axis=1)])

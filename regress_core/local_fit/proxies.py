@@ -34,7 +34,7 @@ def chebyshev(u: Floats, count: int) -> Floats:
 @cache
 def to_coefficients(count: int) -> Floats:
     """The matrix from values at the nodes to Chebyshev coefficients."""
-    return np.linalg.inv(chebyshev(nodes(count), count).T)
+    return np.asarray(np.linalg.inv(chebyshev(nodes(count), count).T))
 
 
 def node_masses(u: Floats, masses: Floats, starts: Rows, count: int) -> Floats:
