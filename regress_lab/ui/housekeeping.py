@@ -9,6 +9,7 @@ import threading
 import time
 
 import pyarrow as pa
+from starlette.formparsers import MultiPartParser
 from streamlit import config, runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
@@ -32,6 +33,8 @@ def prepare_server() -> None:
     # The uploader's own limit holds in the browser only.
     most = min(limits().megabytes, config.get_option("server.maxUploadSize"))
     config.set_option("server.maxUploadSize", most)
+    # By default, an upload over 1 MB passes through a temporary file; 0 keeps it in memory.
+    MultiPartParser.spool_max_size = 0
     # At the default of 700, a full collection stops a large class every few seconds.
     gc.set_threshold(20_000)
     # A heavy fit hands the interpreter back this soon; a slider move needs it dozens of times.

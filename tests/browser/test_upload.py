@@ -2,9 +2,10 @@ import re
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
-from tests.browser.driving import choose, go_to, text_of, upload, visit
+from tests.browser.driving import choose, go_to, server, text_of, upload, visit
 
 MARKUP = ["![x](http://127.0.0.1:9/x)", "<a href=x>", "$a$", ":red[x]", "%{y}", ":smile: a -> b"]
 
@@ -71,3 +72,14 @@ def test_two_visitors_with_files_of_one_name_never_see_each_others_data(new_page
     for column, page in pages.items():
         go_to(page, "k-NN")
         assert set(re.findall("apples|pears", page.content())) == {column}
+
+
+def test_a_large_upload_is_never_written_to_disk(new_page, rng):
+    data = pd.DataFrame(rng.normal(size=(100_000, 2))).to_csv(index=False).encode()
+    with server(PYTHONDONTWRITEBYTECODE="1") as (url, process):
+        page, counters = new_page(url), psutil.Process(process.pid).io_counters
+        visit(page, "/data?data=sine")
+        before = counters().write_chars  # Linux counts writes to files here, but not sends
+        upload(page, ("large.csv", data))
+        assert "80,000 training rows" in text_of(page)
+        assert counters().write_chars - before < len(data) / 10
