@@ -39,7 +39,8 @@ TIME_RELEASE = """() => {
         const start = performance.now();
         (function poll() {
             const waited = performance.now() - start;
-            if ((location.href !== before[0] && metrics() !== before[1]) || waited > 5000) done(waited);
+            const answered = location.href !== before[0] && metrics() !== before[1];
+            if (answered || waited > 5000) done(waited);
             else setTimeout(poll, 2);
         })();
     }, {once: true, capture: true}));
@@ -125,7 +126,8 @@ def first_chart(page: Page, title: str) -> float:
 def large(browser: Browser) -> Iterator[str]:
     titles = [title for title, _ in PAGES.values()]
     titles = [*titles[2:], *titles[:2]]
-    yield f"| Rows × 9 | Upload | {' | '.join(titles)} | Peak MB |\n|---|{'--:|' * (len(titles) + 2)}"
+    yield f"| Rows × 9 | Upload | {' | '.join(titles)} | Peak MB |"
+    yield f"|---|{'--:|' * (len(titles) + 2)}"
     dragged = []
     for rows in 100_000, 1_000_000:
         with tempfile.TemporaryDirectory() as folder, driving.server() as (url, process):

@@ -74,8 +74,7 @@ def score_test_rows(dataset: Dataset, name: str, progress: Progress) -> Score:
 
 def affordable(dataset: Dataset, rows: Rows) -> Rows:
     """As many of the rows as a fit inside a comparison may use."""
-    columns = sum(len(variable.levels) or 1 for variable in dataset.variables)
-    return sample_of(dataset, rows, min(MOST_FITTED, max(MOST_FITTED_CELLS // columns, 500)))
+    return sample_of(dataset, rows, min(MOST_FITTED, max(MOST_FITTED_CELLS // dataset.width, 500)))
 
 
 @dataclass(frozen=True, eq=False)

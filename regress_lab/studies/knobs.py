@@ -37,7 +37,7 @@ def tau_values(dataset: Dataset, *, curve: bool) -> Floats:
         steps, low, high = _TAU_STEPS, 0.003 if large else 0.01, 20.0
     else:
         steps = (1, 1.5, 2, 3, 5, 7) if large else _COARSE_TAU_STEPS
-        low, high = 0.05, max(20, 5 * math.sqrt(len(dataset.variables)))
+        low, high = 0.05, max(20, 5 * math.sqrt(dataset.width))
     taus = [float(f"{step}e{power}") for power in range(-3, 3) for step in steps]
     return np.array([tau for tau in taus if low <= tau <= high])
 
@@ -46,7 +46,7 @@ def affordable_queries(dataset: Dataset, model: LocalRegressor, *, curve: bool) 
     """How many queries take about a second, at every value of the knob."""
     if curve:
         return 10_000 if len(dataset.train) <= 10_000 else 3_000
-    width = max(len(dataset.variables), 4)
+    width = max(dataset.width, 4)
     pairs = 2e9 / width if isinstance(model, KNN) else 4e8 / width**2
     return int(np.clip(pairs / len(dataset.train), 60, 5_000))
 

@@ -123,9 +123,19 @@ def sweep(
         if isinstance(model, KNN)
         else tau_values(dataset, curve=True)
     )
-    task = _task(dataset, loss, affordable_queries(dataset, model, curve=True))
-    task["prepare"] = [dataset.select([each.name]).prepare for each in dataset.variables]
-    return variable_sweep(model, values=values, progress=progress, **task)
+    alone = {each.name: dataset.select([each.name]) for each in dataset.variables}
+    numeric = [name for name, part in alone.items() if is_curve(part)]
+    curves = {}
+    if numeric:
+        task = _task(dataset.select(numeric), loss, affordable_queries(dataset, model, curve=True))
+        task["prepare"] = [alone[name].prepare for name in numeric]
+        swept = variable_sweep(model, values=values, progress=progress, **task)
+        curves = dict(zip(numeric, swept, strict=True))
+    for name, part in alone.items():
+        if name not in curves:  # a category is several columns, which afford fewer values of τ
+            own = values if isinstance(model, KNN) else tau_values(part, curve=False)
+            curves[name] = score_values(part, model, own, loss, progress)
+    return [curves[name] for name in alone]
 
 
 def opening_variable(dataset: Dataset, is_sample: bool) -> str:

@@ -41,6 +41,11 @@ class Dataset(Split):
         return self.outcome.name
 
     @property
+    def width(self) -> int:
+        """The most columns that a model sees, since each level of a category can be one."""
+        return sum(len(variable.levels) or 1 for variable in self.variables)
+
+    @property
     def prepare(self) -> Callable[[Floats], Transform] | None:
         """Learns from training rows how to turn `X` into a finite matrix; None if it is one."""
         has_levels = any(variable.kind == "category" for variable in self.variables)
@@ -54,7 +59,9 @@ class Dataset(Split):
         """The same rows and split, with these variables only."""
         known = [variable.name for variable in self.variables]
         at = [known.index(_column(name, known)) for name in names]
-        return replace(self, variables=tuple(self.variables[i] for i in at), X=self.X[:, at])
+        in_a_row = at == list(range(at[0], at[0] + len(at)))  # these need no copy
+        X = self.X[:, at[0] : at[-1] + 1] if in_a_row else self.X[:, at]
+        return replace(self, variables=tuple(self.variables[i] for i in at), X=X)
 
     def encode(self, frame: pd.DataFrame) -> tuple[Floats, dict[str, Rows]]:
         """New rows in the form of `X`, and notes, each with the positions of its rows."""

@@ -131,8 +131,7 @@ def _knn_options(study: Study) -> KNN:
 
 def _lwr_options(study: Study) -> LWR:
     dataset = study.dataset
-    columns = sum(len(variable.levels) or 1 for variable in dataset.variables)
-    degrees = [0, 1, 2] if columns <= MAX_QUADRATIC_COLUMNS else [0, 1]
+    degrees = [0, 1, 2] if dataset.width <= MAX_QUADRATIC_COLUMNS else [0, 1]
     degree = address.one_of("degree", degrees, 1).show(
         st.segmented_control,
         "Local fit",

@@ -54,8 +54,7 @@ class Source:
         key = (self.key, settings)
         with st.spinner("Preparing the rows…", show_time=True):
             dataset = self.cache.get(key, lambda: build_dataset(self.table, settings))
-        columns = sum(len(variable.levels) or 1 for variable in dataset.variables)
-        check_fitted_shape(len(dataset.y), columns)
+        check_fitted_shape(len(dataset.y), dataset.width)
         return Study(self, dataset, key)
 
 

@@ -11,7 +11,7 @@ from regress_lab.settings import Settings
 from regress_lab.studies import fits
 from regress_lab.studies.explanation import explain, rows_behind
 from regress_lab.studies.folds import map_folds
-from regress_lab.studies.tuning import most_correlated, tune
+from regress_lab.studies.tuning import most_correlated, sweep, tune
 from regress_lab.tables.dataset import build_dataset
 from regress_lab.tables.table import Table
 
@@ -103,3 +103,10 @@ def test_the_picture_of_the_folds_has_their_sizes(settings, rng):
     )
     for number, (fitted, held) in enumerate(dataset.cv(), 1):
         assert dict(sizes[number]) == {"Train": len(fitted), "Validation": len(held), "Test": 16}
+
+
+def test_a_swept_category_has_the_errors_of_its_own_page(rng):
+    frame = pd.DataFrame({"site": rng.choice(list("abcd"), 60), "x": rng.normal(size=60)})
+    dataset = build_dataset(Table(frame.assign(y=rng.normal(size=60))), Settings())
+    for name, swept in zip(frame, sweep(dataset, LWR(scale=True)), strict=True):
+        assert_allclose(swept.validation, tune(dataset.select([name]), LWR(scale=True)).validation)

@@ -78,10 +78,10 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
         charts.caption(
             f"k stops at {SWEEP_K} here. The k-NN page and Every k go on, and may choose more."
         )
-    if curves[0].sampled:
+    if curves[winner].sampled:
         charts.caption(
-            f"Estimated from a sample of {curves[0].sampled:,} held-out rows. The best variable's "
-            f"error is uncertain by ±{figures(2 * curves[winner].validation_se[picks[winner]], 2)}."
+            f"Estimated from a sample of {curves[winner].sampled:,} held-out rows. That error "
+            f"is uncertain by ±{figures(2 * curves[winner].validation_se[picks[winner]], 2)}."
         )
 
 
