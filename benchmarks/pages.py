@@ -23,7 +23,7 @@ COUNT_FRAMES = """() => {
     window.frames_shown = 0;
     window.counter?.disconnect();
     window.counter = new MutationObserver(() => changed = true);
-    window.counter.observe(plot, {subtree: true, attributeFilter: ['d', 'transform', 'href']});
+    window.counter.observe(plot, {subtree: true, attributes: true});
     const own = window.counter;
     (function tick() {
         if (changed) window.frames_shown++;

@@ -16,6 +16,7 @@ from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.variable import Variable
 
 MOST_DRAWN = 1_000
+MOST_MOVED = 309  # points that can all follow a slider at full speed
 GRID_POINTS = 1_000
 
 
@@ -167,10 +168,8 @@ class Cloud:
 def cloud(fitted: Fitted, values: ArrayLike) -> Cloud:
     dataset, model = fitted.dataset, fitted.model
     affordable = affordable_queries(dataset, model, curve=False)
-    train, test = (
-        _by_target(fitted.points(rows, min(affordable, 210)))
-        for rows in (dataset.train, dataset.test)
-    )
+    test = _by_target(fitted.points(dataset.test, min(affordable, MOST_MOVED * 2 // 3)))
+    train = _by_target(fitted.points(dataset.train, min(affordable, MOST_MOVED - len(test.y))))
     predicted = np.split(model.predict_path(np.r_[train.X, test.X], values), [len(train.y)], axis=1)
     axes = surfaces = None
     if len(dataset.variables) == 2 and all(each.kind != "category" for each in dataset.variables):

@@ -49,9 +49,10 @@ def test_every_slider_on_every_page_moves_its_chart_before_release(data, page, n
 @pytest.mark.parametrize("variables", ["variable=all", "variable=cement&second=age"])
 def test_several_variables_follow_the_knob_and_show_the_neighbours(variables, page):
     visit(page, f"/knn?{variables}&k=1&test=0")
-    before = drawing(page)
+    fit = f"{PLOT}.querySelector('.cartesianlayer').innerHTML"
+    before = page.evaluate(fit)
     grab(page, page.locator(".st-key-k"))(0.5)
-    assert changes(page, before)
+    page.wait_for_function(f"before => {fit} !== before", arg=before)
     page.mouse.up()
     settle(page)
     assert len(trace(page, "Rows behind it")[0]) >= 20
