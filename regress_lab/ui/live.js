@@ -45,7 +45,9 @@ function neighbourhood({ trace, centre, reach, profile, points, log, factor }, k
   const last = profile.length - 1;
   const weight = (x) => profile[Math.round(((((x - middle) / half || 0) + 1) * last) / 2)];
   const inside = points.filter(([x]) => Math.abs(x - middle) <= half * 1.0001);
-  const rings = inside.filter((_, i) => i % Math.ceil(inside.length / MOST_RINGS) === 0);
+  // Once some points go without a ring, fewer rings say as much, and draw faster.
+  const every = inside.length > MOST_RINGS ? Math.ceil((3 * inside.length) / MOST_RINGS) : 1;
+  const rings = inside.filter((_, i) => i % every === 0);
   return {
     [trace]: { x: profile.map((_, i) => onAxis(middle + half * ((2 * i) / last - 1))) },
     [trace + 1]: {
