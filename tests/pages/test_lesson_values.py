@@ -108,3 +108,8 @@ def test_shuffled_folds_flatter_a_random_walk():
     found = re.findall(r"scores \*\*([\d.]+)\*\*", text_of(app))
     shuffled, forward = map(float, found[-2:])
     assert forward > 10 * shuffled
+
+
+def test_training_error_cannot_choose_a_tau_that_leaves_rows_without_neighbours():
+    app = open_link("/variables?data=sine&method=lwr&kernel=tricube&choose=train")
+    assert np.isfinite(series(figures_of(app)[0], "Validation")).all()

@@ -86,4 +86,7 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
 
 
 def _pick(curve: ErrorCurve, chooser: str) -> int:
-    return curve.best_index if chooser == "validation" else int(np.nanargmin(curve.train))
+    if chooser == "validation":
+        return curve.best_index
+    # A kernel that ends can fit every training row and still miss a held-out one.
+    return int(np.nanargmin(np.where(np.isnan(curve.validation), np.nan, curve.train)))
