@@ -50,8 +50,14 @@ class Line:
             return self.means(self._x[rows, None], ks, True), self.loo_means(rows, ks, True)
         both = np.union1d(ks, ks + 1)
         sums, places = _in_order(self._sums, self._x[rows], both), np.searchsorted(both, ks) + 1
-        left_out = _divide(_at(sums[1:], places) - self._y[rows], ks)
-        return _divide(_at(sums, places), ks), self._mend_copies(left_out, rows, ks)
+        left_out, own = np.empty((len(ks), len(rows))), self._y[rows]
+        for means, k, place in zip(left_out, ks.tolist(), places.tolist(), strict=True):
+            # A row at a time, so that each is finished while it is in the cache.
+            np.subtract(sums[place], own, out=means)
+            means *= 1 / k
+        included = _at(sums, places)
+        included *= 1 / ks[:, None]
+        return included, self._mend_copies(left_out, rows, ks)
 
     def _mend_copies(self, means: Floats, rows: Rows, least: Rows) -> Floats:
         """A row with at `least` so many copies is predicted by their mean."""

@@ -66,8 +66,8 @@ def crowded_walk(
     sums, least_lead = np.empty((len(ks), len(queries))), np.full(len(queries), np.inf)
     for k, row in zip(ks, sums, strict=True):
         lead = (x[:size] + x[k : k + size]).take(before, mode="wrap")
-        lead -= doubled  # by how much the left neighbour is nearer than the right
-        before -= lead > 0
+        np.subtract(doubled, lead, out=lead)  # by how much the right neighbour is the nearer
+        before += lead.view(np.int64) >> 63  # −1 where the sign is negative
         window_sums += y[k : k + size]
         window_sums.take(before, out=row, mode="wrap")
         np.minimum(least_lead, np.abs(lead, out=lead), out=least_lead)
