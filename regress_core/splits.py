@@ -177,3 +177,10 @@ def _exchange_groups(held_out: NDArray[np.bool_], sizes: Rows, wanted: int) -> N
         bundle = bundles[last_move[size]]
         held_out[bundle] = ~held_out[bundle]
         size -= changes[bundle].sum()
+
+
+def sample_rows(rows: Rows, most: int, *, seed: int = 0) -> Rows:
+    """All the rows, or a seeded sample of `most` of them in rising order."""
+    if len(rows) <= most:
+        return rows
+    return np.sort(seeded(seed).choice(rows, most, replace=False))

@@ -9,7 +9,7 @@ from regress_core.checks import Floats, Rows
 from regress_core.estimator import LocalRegressor, Regressor
 from regress_core.scaling import column_scales
 from regress_core.scoring import Transform, Validation
-from regress_core.splits import seeded
+from regress_core.splits import sample_rows
 from regress_lab.tables.dataset import Dataset
 
 # Simplest first, which is the order of preference among equals.
@@ -79,9 +79,7 @@ def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
 
 
 def sample_of(dataset: Dataset, rows: Rows, most: int) -> Rows:
-    if len(rows) <= most:
-        return rows
-    return np.sort(seeded(dataset.settings.seed).choice(rows, most, replace=False))
+    return sample_rows(rows, most, seed=dataset.settings.seed)
 
 
 def _search(name: str, rows: int, columns: int) -> tuple[list[LocalRegressor], np.ndarray, int]:

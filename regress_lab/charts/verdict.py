@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from regress_core.splits import sample_rows
 from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.scores import Score
 from regress_lab.charts import style
 from regress_lab.charts.style import dots, faded, figure, line, literal, padded, plain_axis
 from regress_lab.notation import split_unit
-from regress_lab.studies.fits import drawn
 from regress_lab.tables.dataset import Dataset
 
 HEIGHT = 270
@@ -62,7 +62,7 @@ def comparison(
 
 
 def predicted_against_actual(dataset: Dataset, score: Score) -> go.Figure:
-    shown, limits = drawn(np.arange(len(score.rows)), MOST_POINTS), padded(score.actual)
+    shown, limits = sample_rows(np.arange(len(score.rows)), MOST_POINTS), padded(score.actual)
     return _scatter(
         score.actual[shown],
         score.predicted[shown],
@@ -73,7 +73,7 @@ def predicted_against_actual(dataset: Dataset, score: Score) -> go.Figure:
 
 
 def residuals(dataset: Dataset, score: Score) -> go.Figure:
-    shown, limits = drawn(np.arange(len(score.rows)), MOST_POINTS), padded(score.actual)
+    shown, limits = sample_rows(np.arange(len(score.rows)), MOST_POINTS), padded(score.actual)
     reach = min(np.abs(score.residuals).max(), limits[1] - limits[0])
     return _scatter(
         score.predicted[shown],

@@ -11,6 +11,7 @@ from regress_core import KNN, LWR, LeastSquares
 from regress_core.checks import Floats, Rows
 from regress_core.estimator import LocalRegressor
 from regress_core.kernels import KERNELS
+from regress_core.splits import sample_rows
 from regress_lab.studies.knobs import affordable_queries, round_up
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.variable import Variable
@@ -38,19 +39,12 @@ class Fitted:
     transform: Callable[[Floats], Floats]
 
     def points(self, rows: Rows, most: int) -> Points:
-        rows = drawn(rows, most)
+        rows = sample_rows(rows, most)
         return Points(rows, self.transform(self.dataset.X[rows]), self.dataset.y[rows])
 
     def at(self, value: float) -> LocalRegressor:
         """The model with its knob at `value`. A fit learns nothing from the knob, so it is kept."""
         return copy.copy(self.model).set_params(**{self.model.knob: value})
-
-
-def drawn(rows: Rows, most: int) -> Rows:
-    """A seeded sample of the rows, where there are too many to draw."""
-    if len(rows) <= most:
-        return rows
-    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 
 def fit(dataset: Dataset, model: LocalRegressor) -> Fitted:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
+from regress_lab.notation import exactly
 from regress_lab.settings import Reading
 from regress_lab.tables.layout import HEAD_ROWS, find_layout
 from regress_lab.tables.numerals import shown_mark
@@ -60,4 +61,4 @@ def _has_number(numbers: Sequence[float]) -> bool:
 
 
 def _written(number: float) -> str:
-    return "" if np.isnan(number) else repr(float(number)).removesuffix(".0")
+    return "" if np.isnan(number) else exactly(number)

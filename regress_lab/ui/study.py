@@ -41,9 +41,12 @@ class Source:
         """How a link names a column. For an upload it writes the position, not the name."""
         position = str(self.table.frame.columns.get_loc(column) + 1)
         short = split_unit(column)[0]
-        unique = len(self.table.frame.columns) <= 50 and self._short_names().count(short) == 1
-        readable = self.sample and unique and not ("," in short or short.isdigit())
-        readable = readable and short.casefold() not in ("all", "none")
+        readable = (
+            self.sample
+            and len(self.table.frame.columns) <= 50
+            and self._short_names().count(short) == 1
+            and not ("," in short or short.isdigit() or short.casefold() in ("all", "none"))
+        )
         return [short if readable else position, position, column, short]
 
     def _short_names(self) -> list[str]:

@@ -4,10 +4,10 @@ import numpy as np
 import streamlit as st
 
 from regress_core.bias_variance import bias_variance
+from regress_core.splits import sample_rows
 from regress_lab.charts.style import KNOB_SYMBOLS
 from regress_lab.charts.validation import decomposition_scene, resampled_scene
 from regress_lab.notation import figures
-from regress_lab.studies.fits import drawn
 from regress_lab.studies.knobs import k_values, tau_values
 from regress_lab.tables.generators import Curve
 from regress_lab.ui.knob import Knob, knob_over_charts
@@ -24,7 +24,7 @@ def bias_and_variance(study: Study, method: str) -> None:
     source, dataset, model = study.source, study.dataset, usual_model(method, study)
     assert source.sample and source.recipe and isinstance(source.sample.generator, Curve)
     truth, recipe = source.sample.generator.truth, source.recipe
-    x = dataset.X[drawn(dataset.train, MOST_ROWS), 0]
+    x = dataset.X[sample_rows(dataset.train, MOST_ROWS), 0]
     values = (
         k_values(min(len(x), 60), len(x)) if method == "knn" else tau_values(dataset, curve=True)
     )

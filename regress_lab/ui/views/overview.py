@@ -4,9 +4,9 @@ import math
 
 import streamlit as st
 
+from regress_core.splits import sample_rows
 from regress_lab.charts.overview import scatter_panel
 from regress_lab.notation import figures
-from regress_lab.studies.fits import drawn
 from regress_lab.studies.tuning import score_mean
 from regress_lab.ui import address
 from regress_lab.ui.live import show_chart
@@ -56,7 +56,7 @@ def facts(study: Study) -> None:
 def scatter_grid(study: Study) -> None:
     grid = st.container()  # above the control that turns its pages
     dataset, shown = study.dataset, page_of(study, "grid", PANELS_A_PAGE)
-    rows = drawn(dataset.train, POINTS_A_PANEL)
+    rows = sample_rows(dataset.train, POINTS_A_PANEL)
     width = min(len(study.names), 3)
     for first in range(0, len(shown), width):
         for cell, index in zip(grid.columns(width), shown[first:], strict=False):
