@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regress_core.baselines import Mean
-from regress_core.checks import Floats, Rows, as_rows
+from regress_core.checks import Floats, Rows, as_count, as_rows
 from regress_core.estimator import Regressor
 from regress_core.kriging.columns import Columns
 from regress_core.kriging.covariance import Observations
 from regress_core.kriging.model import Kriging
 from regress_core.kriging.tuning import tune
 from regress_core.scaling import column_scales
-from regress_core.splits import random_folds, seeded
+from regress_core.splits import random_folds, sample_rows
 
 TUNING_ROWS = 4096
 CALIBRATION_FOLDS = 5
@@ -37,7 +37,7 @@ class AutoLocal(Regressor):
     seed: int = 0
 
     def _fit(self) -> None:
-        rng, n_columns = seeded(self.seed), self.n_features_in_
+        seed, n_columns = as_count(self.seed, "seed", least=0), self.n_features_in_
         self._mean = Mean().fit(self.X_, self.y_)
         self._unit = float(column_scales(self.y_[:, None])[0])
         self.importances_ = np.full(n_columns, 1 / n_columns)
@@ -49,7 +49,7 @@ class AutoLocal(Regressor):
             return
 
         observed = Observations.of(self._standardised(self.y_), self._distinct_row)
-        sample = np.sort(rng.permutation(len(X))[:TUNING_ROWS])
+        sample = sample_rows(np.arange(len(X)), TUNING_ROWS, seed=seed)
         columns = Columns(X, observed.means, sample)
         covariance = tune(columns, columns.features(X[sample]), observed[sample])
         self._kriging = Kriging(covariance, X, observed)

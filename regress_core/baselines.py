@@ -59,7 +59,9 @@ class LeastSquares(Regressor):
         scales = column_scales(X)
         centred /= scales
 
-        triangle = _qr_triangle(np.column_stack([centred, self.y_ - self._mean]))
+        triangle = np.asarray(
+            np.linalg.qr(np.column_stack([centred, self.y_ - self._mean]), mode="r")
+        )
         left, spreads, directions = np.linalg.svd(triangle[:, :-1], full_matrices=False)
         # A direction is real only if it spreads more than the rounding of its raw values.
         sizes = np.where(triangle[:, :-1].any(axis=0), np.abs(X[0] + self._shift) / scales + 1, 0)
@@ -100,10 +102,3 @@ class LeastSquares(Regressor):
     def influence(self, queries: ArrayLike) -> Floats:
         whitened = self._whitened(self._as_queries(queries))
         return 1 / len(self.y_) + whitened @ self._whitened(self.X_).T
-
-
-def _qr_triangle(matrix: Floats) -> Floats:
-    """R of a QR factorisation, taken in blocks of rows that fit the cache."""
-    blocks = np.array_split(matrix, 1 + len(matrix) // max(1024, 8 * matrix.shape[1]))
-    stacked = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
-    return np.asarray(np.linalg.qr(stacked, mode="r"))

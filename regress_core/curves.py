@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from regress_core.checks import Floats, InputError, as_numbers
 from regress_core.estimator import LocalRegressor, Regressor
-from regress_core.scoring import Plan, Prepare, Progress, Validation, make_plan, score
+from regress_core.plan import Plan, Validation, make_plan
+from regress_core.scoring import Prepare, Progress, score
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,11 @@ class ErrorCurve:
     @property
     def best_index(self) -> int:
         return int(np.argmax(self.values == self.best))
+
+    @property
+    def least(self) -> float:
+        """The validation error at the best value."""
+        return float(self.validation[self.best_index])
 
 
 @dataclass(frozen=True)

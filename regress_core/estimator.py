@@ -17,9 +17,7 @@ from regress_core.checks import (
     column_names,
     in_column_order,
 )
-
-if TYPE_CHECKING:
-    from regress_core.intervals import Intervals
+from regress_core.intervals import Intervals, calibration_rows
 
 
 class NotFittedError(InputError, AttributeError):
@@ -29,6 +27,8 @@ class NotFittedError(InputError, AttributeError):
 @dataclass(eq=False)
 class Regressor(ABC):
     """A model that predicts `influence(queries) @ y`. Its settings are dataclass fields."""
+
+    block_cells: ClassVar[int] = 2**22  # how many predictions an error curve asks for at once
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         matrix, target = as_examples(X, y)
@@ -63,8 +63,6 @@ class Regressor(ABC):
 
     def predict_interval(self, queries: ArrayLike, level: float = 0.9) -> tuple[Floats, Floats]:
         """(low, high), meant to hold a share `level` of new targets. The first call calibrates."""
-        from regress_core.intervals import Intervals, calibration_rows  # it builds on KNN
-
         matrix, settings = self._as_queries(queries), repr(self)
         predictions = self.predict(matrix)
         if settings not in self._intervals:
@@ -138,7 +136,6 @@ class LocalRegressor(Regressor):
     """
 
     knob: ClassVar[str]
-    block_cells: ClassVar[int] = 2**22  # how many predictions an error curve asks for at once
 
     @abstractmethod
     def predict_path(self, queries: ArrayLike, values: ArrayLike) -> Floats:

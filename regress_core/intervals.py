@@ -1,13 +1,15 @@
 """Prediction intervals from held-out errors, wider where those errors are larger."""
 
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from regress_core.checks import Floats, InputError, Rows, as_matrix, as_numbers, as_target
-from regress_core.knn import KNN
-from regress_core.splits import seeded
+from regress_core.neighbors import Search, search_among
+from regress_core.scaling import column_scales
+from regress_core.splits import sample_rows
 
 MOST_ROWS = 4000
 MOST_COLUMNS = 30  # that are tried alone as a guide to the noise
@@ -18,13 +20,24 @@ EVIDENCE = 4.0  # the gain in log likelihood that a varying width must bring
 
 def calibration_rows(n_rows: int) -> Rows:
     """Every row, or a fixed sample that is large enough to set a width."""
-    return np.sort(seeded(0).permutation(n_rows)[:MOST_ROWS])
+    return sample_rows(np.arange(n_rows), MOST_ROWS)
 
 
 def conformal_quantile(scores: Floats, level: float) -> float:
     """What a new score stays within with probability `level`; of too few scores, the largest."""
     rank = min(int(np.ceil((len(scores) + 1) * level)), len(scores))
     return float(np.partition(scores, rank - 1)[rank - 1])
+
+
+class _Guide(NamedTuple):
+    """The k rows that are nearest in some of the clues foretell a row's error."""
+
+    clues: Rows
+    search: Search
+    k: Rows
+
+    def spreads(self, clues: Floats) -> Floats:
+        return _spreads(self.search.means(clues[:, self.clues], self.k, by_distance=False)[0])
 
 
 class Intervals:
@@ -47,8 +60,7 @@ class Intervals:
                 f"Intervals need held-out predictions, but {np.isfinite(held_out).sum()} were "
                 f"given for {len(actual)} rows. Add rows, or use a wider neighbourhood."
             )
-        rows = np.flatnonzero(np.isfinite(held_out))
-        rows = rows[calibration_rows(len(rows))]
+        rows = sample_rows(np.flatnonzero(np.isfinite(held_out)), MOST_ROWS)
         errors = np.abs(actual[rows] - held_out[rows])
         self._n_columns = matrix.shape[1]
         self._unit = float(np.sum(errors / len(errors)))
@@ -56,7 +68,7 @@ class Intervals:
 
         clues = np.column_stack([matrix[rows], _as_clue(held_out[rows], matrix[rows], self._unit)])
         self._low, self._high = clues.min(axis=0), clues.max(axis=0)
-        self._guide, self._local_error, spreads = _best_guide(clues, errors)
+        self._guide, spreads = _best_guide(clues, errors)
         self._scores = errors / spreads
 
     def around(
@@ -72,9 +84,9 @@ class Intervals:
             )
         centres = as_target(predictions, len(matrix))
         half_width = np.full(len(matrix), conformal_quantile(self._scores, level) * self._unit)
-        if self._local_error is not None:
+        if self._guide is not None:
             clues = np.clip(np.column_stack([matrix, centres]), self._low, self._high)
-            half_width *= _spreads(self._local_error.predict(clues[:, self._guide]))
+            half_width *= self._guide.spreads(clues)
         return centres - half_width, centres + half_width
 
 
@@ -94,14 +106,14 @@ def _spreads(local_errors: Floats) -> Floats:
     return POOLED + (1 - POOLED) * local_errors
 
 
-def _best_guide(clues: Floats, errors: Floats) -> tuple[Rows, KNN | None, Floats]:
-    """The clues whose neighbours best foretell an error, their k-NN, and each row's spread.
+def _best_guide(clues: Floats, errors: Floats) -> tuple[_Guide | None, Floats]:
+    """The guide that best foretells an error, if any does, and each row's spread.
 
     The candidates are the prediction (the last clue), all the columns, and each column alone.
     They compete by leave-one-out Laplace likelihood, against one width for all rows.
     """
     n_rows, n_columns = len(clues), clues.shape[1] - 1
-    best: tuple[Rows, KNN | None, Floats] = np.arange(0), None, np.ones(n_rows)
+    best: tuple[_Guide | None, Floats] = None, np.ones(n_rows)
     least_loss = errors.sum() - EVIDENCE
     ks = NEIGHBOURS[n_rows >= 2 * NEIGHBOURS]
     if len(ks) == 0 or not errors.any():
@@ -110,11 +122,11 @@ def _best_guide(clues: Floats, errors: Floats) -> tuple[Rows, KNN | None, Floats
     if 1 < n_columns <= MOST_COLUMNS:
         guides += list(np.arange(n_columns)[:, None])
     for guide in guides:
-        model = KNN(scale=True).fit(clues[:, guide], errors)
-        spreads = _spreads(model.loo_path(ks))
+        search = search_among(clues[:, guide], errors, column_scales(clues[:, guide]))
+        spreads = _spreads(search.loo_means(np.arange(n_rows), ks, by_distance=False))
         losses = np.sum(np.log(spreads) + errors / spreads, axis=1)
         place = np.argmin(losses)
         if losses[place] < least_loss:
             least_loss = losses[place]
-            best = guide, model.set_params(k=int(ks[place])), spreads[place]
+            best = _Guide(guide, search, ks[[place]]), spreads[place]
     return best

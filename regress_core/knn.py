@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from regress_core.batches import slices
 from regress_core.checks import (
     Floats,
     InputError,
@@ -17,8 +18,7 @@ from regress_core.checks import (
     check_choice,
 )
 from regress_core.estimator import LocalRegressor
-from regress_core.neighbors.cloud import Cloud
-from regress_core.neighbors.line import Line
+from regress_core.neighbors import search_among
 from regress_core.neighbors.metric import Metric
 from regress_core.scaling import column_scales
 
@@ -49,9 +49,7 @@ class KNN(LocalRegressor):
         check_choice(self.weights, "weights", ("uniform", "distance"))
         check_choice(self.scale, "scale", (False, True))
         self.scales_ = column_scales(X) if self.scale else np.ones(X.shape[1])
-        self.search_ = (
-            Line(X[:, 0], y, self.scales_[0]) if X.shape[1] == 1 else Cloud(X, y, self.scales_)
-        )
+        self.search_ = search_among(X, y, self.scales_)
 
     def predict(self, queries: ArrayLike) -> Floats:
         return self.predict_path(queries, [self._own_k()])[0]
@@ -79,7 +77,7 @@ class KNN(LocalRegressor):
 
     def training_paths(self, values: ArrayLike, rows: Rows) -> tuple[Floats, Floats]:
         own, ks = as_rows(rows, len(self.y_)), _as_ks(values)
-        if not (own.size and _is_ready(ks, len(self.y_) - 1)):
+        if not _is_ready(ks, len(self.y_) - 1):
             return super().training_paths(values, own)
         return self.search_.training_means(own, ks.astype(np.intp), self._by_distance)
 
@@ -91,9 +89,8 @@ class KNN(LocalRegressor):
         matrix, k = self._as_queries(queries), self._own_k()
         metric = Metric(self.X_, self.scales_)
         weights = np.empty((len(matrix), len(self.X_)))
-        step = max(2**18 // self.X_.size, 1)
-        for start in range(0, len(matrix), step):
-            weights[start : start + step] = self._weights(matrix[start : start + step], k, metric)
+        for block in slices(len(matrix), 2**18 // self.X_.size):
+            weights[block] = self._weights(matrix[block], k, metric)
         return weights
 
     def _weights(self, queries: Floats, k: int, metric: Metric) -> Floats:
@@ -145,10 +142,10 @@ def _path(
 ) -> Floats:
     """Call `compute` on the possible k in rising order, and arrange its rows as `values`."""
     asked = _as_ks(values)
-    if n_queries and _is_ready(asked, available):
+    if _is_ready(asked, available):
         return compute(asked.astype(np.intp))
     path, possible = np.full((len(asked), n_queries), np.nan), asked <= available
-    if n_queries and possible.any():
+    if possible.any():
         ks, places = np.unique(asked[possible].astype(np.intp), return_inverse=True)
         path[possible] = compute(ks)[places]
     return path

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from regress_core.batches import in_blocks
 from regress_core.checks import (
     Floats,
     InputError,
@@ -21,7 +22,6 @@ from regress_core.kernels import KERNELS
 from regress_core.local_fit.many_variables import ManyVariables
 from regress_core.local_fit.one_variable import OneVariable
 from regress_core.local_fit.problem import Problem
-from regress_core.neighbors.threads import in_blocks
 from regress_core.scaling import column_scales
 
 MAX_QUADRATIC_COLUMNS = 20  # 230 terms; a solve costs their cube, for each query and each τ

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from regress_core.batches import slices
 from regress_core.checks import Floats, Rows
 from regress_core.kriging.covariance import ROUNDING, Covariance, Observations, Sites
 from regress_core.kriging.patches import Patches
@@ -43,7 +44,8 @@ class Kriging:
         predicted = np.empty(len(queries))
         for rows, members in self._visits(queries):
             sites = self.sites(self.X[rows])
-            for block in _blocks(members):
+            for part in slices(len(members), BLOCK_ROWS):
+                block = members[part]
                 asked = self.sites(queries[block])
                 links = self.covariance.between(asked, sites, self.observed[rows])
                 predicted[block] = asked.basis @ self.trend.coefficients + links @ self._pulls[rows]
@@ -67,8 +69,10 @@ class Kriging:
     def predict_without(self, rows: Rows, targets: Floats) -> Floats:
         """Each of the distinct `rows`, predicted without one of its targets."""
         predicted = self.observed.means[rows] - self._pulls[rows] / self._precisions[rows]
-        for block in _blocks(np.flatnonzero(self.observed.counts[rows] > 1)):
+        (twinned,) = np.nonzero(self.observed.counts[rows] > 1)
+        for part in slices(len(twinned), BLOCK_ROWS):
             # So far the row's twins were left out too: bring their mean back in.
+            block = twinned[part]
             own = rows[block]
             sites, observed = self.sites(self.X[own]), self.observed[own]
             counts, deviations = observed.counts, targets[block] - observed.means
@@ -97,7 +101,7 @@ class Kriging:
     def _points(self, X: Floats) -> Floats:
         columns = self.covariance.columns
         points = np.empty((len(X), len(columns.used) + 1))
-        for block in _blocks(np.arange(len(X))):
+        for block in slices(len(X), BLOCK_ROWS):
             points[block] = self.covariance.points(columns.features(X[block]))
         return points
 
@@ -116,7 +120,3 @@ class Kriging:
         """Each patch that holds a query: its rows, and its queries."""
         located = self.patches.locate(self._points(queries))
         return (pair for pair in zip(self.patches.rows, located, strict=True) if len(pair[1]))
-
-
-def _blocks(rows: Rows) -> Iterator[Rows]:
-    return (rows[start : start + BLOCK_ROWS] for start in range(0, len(rows), BLOCK_ROWS))

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regress_core.batches import CACHE, product, slices
 from regress_core.checks import Floats, Rows
 from regress_core.local_fit import proxies
-from regress_core.local_fit.batches import CACHE, product, run_starts, slices
 from regress_core.local_fit.polynomial import PowerSums, powers
 from regress_core.local_fit.windows import Points
+from regress_core.sorting import run_starts
 
 NODES = proxies.GAUSSIAN_NODES
 REACH = 11  # in bandwidths; a weight there is 5e-27

@@ -5,17 +5,22 @@ and those that lost digits that way, gather their own rows and measure them from
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
-from regress_core import weighted_fit
+from regress_core.batches import CACHE, MEMORY, padded_runs, product, slices
 from regress_core.checks import Floats, Rows
-from regress_core.local_fit.batches import CACHE, MEMORY, padded_runs, product, slices
 from regress_core.local_fit.neighbourhoods import Neighbourhoods, Space
+from regress_core.local_fit.planes import (
+    Planes,
+    centred,
+    planes_from_few_rows,
+    planes_from_moments,
+    solve,
+    weighted_moments,
+)
 from regress_core.local_fit.problem import Problem
 from regress_core.local_fit.terms import Terms
-from regress_core.weighted_fit import Planes
 
 MAX_PRODUCT_TERMS = 70  # beyond this, a table of all the products costs more than it saves
 SERIAL_EIGH = 25  # on larger matrices LAPACK starts threads of its own, and ours would fight them
@@ -69,9 +74,9 @@ class ManyVariables:
             weights = influence[block]
             origins = self._origins(weights.argmax(axis=1))
             rows = np.broadcast_to(np.arange(self.count), weights.shape)
-            means, covariances = weighted_fit.centred(self._moments(rows, weights, origins))
+            means, covariances = centred(self._moments(rows, weights, origins))
             offsets = self.terms.of(queries[block]) - origins[:, 0, 1:-1] - means[:, :-1]
-            pull, _ = weighted_fit.solve(covariances[:, :-1, :-1], offsets, self.problem.ridge)
+            pull, _ = solve(covariances[:, :-1, :-1], offsets, self.problem.ridge)
             for tile in slices(self.count, MEMORY // width):
                 spread = (self.terms.rows(tile) - origins)[..., 1:-1] - means[:, None, :-1]
                 weights[:, tile] *= 1 + np.einsum("bnp,bp->bn", spread, pull)
@@ -92,7 +97,7 @@ class ManyVariables:
         values, queries = np.nonzero(wide)
         if len(values):
             moments = self._moments_by_product(around, values, queries)
-            found, accurate = weighted_fit.planes_from_moments(moments, self.problem.ridge)
+            found, accurate = planes_from_moments(moments, self.problem.ridge)
             store(values, queries, found)
             wide[values, queries] = accurate
 
@@ -106,8 +111,8 @@ class ManyVariables:
         width = self.terms.size + 2
         first, second = np.triu_indices(width)
         packed = np.zeros((len(values), len(first)))
-        for number, tile in enumerate(slices(self.count, TILE)):
-            products = self._kept_products[number] if self._kept_products else self._products(tile)
+        for tile in slices(self.count, TILE):
+            products = self._products(tile)
             for part in slices(len(values), 32 * (TILE // len(products))):
                 remoteness = around.remoteness[queries[part], tile]
                 weights = around.weights(remoteness, values[part], queries[part])
@@ -125,11 +130,6 @@ class ManyVariables:
             start += width - j
         return products.T
 
-    @cached_property
-    def _kept_products(self) -> list[Floats]:
-        small = self.count * (self.terms.size + 2) ** 2 <= MEMORY
-        return [self._products(tile) for tile in slices(self.count, TILE)] if small else []
-
     def _planes_by_gathering(
         self, around: Neighbourhoods, values: Rows, queries: Rows
     ) -> Iterator[tuple[Rows, Rows, Planes]]:
@@ -144,10 +144,10 @@ class ManyVariables:
             origins = self._origins(around.nearest[query])
             if rows.shape[1] <= self.terms.size:
                 shifted = self.terms.rows(rows) - origins
-                found = weighted_fit.planes_from_few_rows(shifted, weights, self.problem.ridge)
+                found = planes_from_few_rows(shifted, weights, self.problem.ridge)
             else:
                 moments = self._moments(rows, weights, origins)
-                found, _ = weighted_fit.planes_from_moments(moments, self.problem.ridge)
+                found, _ = planes_from_moments(moments, self.problem.ridge)
             centres, levels = found.centres + origins[:, 0, 1:-1], found.levels + origins[:, 0, -1]
             yield value, query, Planes(centres, levels, found.slopes)
 
@@ -162,5 +162,5 @@ class ManyVariables:
         for tile in slices(rows.shape[1], max(4 * CACHE // (width * len(rows)), 2 * width)):
             shifted = self.terms.rows(rows[:, tile])
             shifted -= origins
-            moments += weighted_fit.weighted_moments(shifted, weights[:, tile])
+            moments += weighted_moments(shifted, weights[:, tile])
         return moments

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regress_core.batches import CACHE, slices
 from regress_core.checks import Floats, Rows
 from regress_core.kernels import Kernel, inner_edge
-from regress_core.local_fit.batches import CACHE, slices
 from regress_core.local_fit.problem import Problem
 
 LARGEST = 1e152  # the squares of 2,000 such lengths still have a finite sum

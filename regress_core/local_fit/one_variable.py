@@ -9,15 +9,15 @@ from functools import cached_property
 
 import numpy as np
 
+from regress_core.batches import CACHE, padded_runs, slices
 from regress_core.checks import Floats, Rows
 from regress_core.local_fit import polynomial
-from regress_core.local_fit.batches import CACHE, padded_runs, run_starts, slices
 from regress_core.local_fit.gauss_transform import GaussTransform
 from regress_core.local_fit.problem import Problem
 from regress_core.local_fit.proxy_tree import ProxyTree
 from regress_core.local_fit.range_moments import RangeMoments
 from regress_core.local_fit.windows import Points, Windows, gaussian_windows, kernel_windows
-from regress_core.neighbors.sorting import sort_with_order
+from regress_core.sorting import run_starts, sort_with_order
 
 FEW_POINTS = 24  # so few are summed faster one by one
 MANY_POINTS = 128  # a window of more is smaller as proxies

@@ -10,8 +10,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from regress_core.batches import CACHE, product, slices
 from regress_core.checks import Floats, Rows
-from regress_core.local_fit.batches import CACHE, product, slices
 
 GAUSSIAN_NODES = 20
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from regress_core.batches import CACHE, padded_runs, product, slices
 from regress_core.checks import Floats, Rows
 from regress_core.kernels import Kernel
 from regress_core.local_fit import polynomial, proxies
-from regress_core.local_fit.batches import CACHE, padded_runs, product, slices
 from regress_core.local_fit.windows import Points, Windows
 
 

@@ -10,9 +10,9 @@ from math import comb
 
 import numpy as np
 
+from regress_core.batches import CACHE, slices
 from regress_core.checks import Floats, Rows
 from regress_core.kernels import Kernel
-from regress_core.local_fit.batches import CACHE, slices
 from regress_core.local_fit.polynomial import PowerSums, powers
 from regress_core.local_fit.windows import Points, Windows
 

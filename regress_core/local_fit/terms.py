@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from regress_core.batches import MEMORY
 from regress_core.checks import Floats, Rows
-from regress_core.local_fit.batches import MEMORY
+from regress_core.local_fit.planes import Planes
 from regress_core.local_fit.problem import Problem
-from regress_core.weighted_fit import Planes
 
 
 class Terms:

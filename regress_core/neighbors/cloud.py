@@ -5,15 +5,14 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from regress_core.batches import in_blocks
 from regress_core.checks import Floats, Rows
-from regress_core.neighbors.lumps import lumped, lumps_pay
 from regress_core.neighbors.points import Points
 from regress_core.neighbors.ranking import Ranking
 from regress_core.neighbors.screen import Screen
-from regress_core.neighbors.threads import in_blocks
 from regress_core.neighbors.tree import Tree, tree_pays
 
-Visit = Callable[[Ranking, Rows], None]  # a ranking, and which queries it is for
+Read = Callable[[Ranking, Rows], Floats]  # from a ranking, and which queries it is for
 
 BLOCK_CELLS = 2**18
 WORTH_THREADS = 4e6  # pairs of a query and a point
@@ -27,20 +26,12 @@ class Cloud:
 
     def radii(self, queries: Floats, ks: Rows) -> Floats:
         radii = np.empty((len(queries), len(ks)))
-
-        def visit(ranking: Ranking, block: Rows) -> None:
-            radii[block] = ranking.radii(ks)
-
-        self._search(visit, queries, ks, by_distance=False)
+        self._search(queries, ks[-1], radii, lambda ranking, _: ranking.radii(ks))
         return radii.T
 
     def means(self, queries: Floats, ks: Rows, by_distance: bool) -> Floats:
         means = np.empty((len(queries), len(ks)))
-
-        def visit(ranking: Ranking, block: Rows) -> None:
-            means[block] = ranking.means(ks, by_distance)
-
-        self._search(visit, queries, ks, by_distance)
+        self._search(queries, ks[-1], means, lambda ranking, _: ranking.means(ks, by_distance))
         return means.T
 
     def loo_means(self, rows: Rows, ks: Rows, by_distance: bool) -> Floats:
@@ -48,18 +39,17 @@ class Cloud:
 
     def training_means(self, rows: Rows, ks: Rows, by_distance: bool) -> tuple[Floats, Floats]:
         """Means with and without each row, from one search."""
-        included, left_out = np.empty((2, len(rows), len(ks)))
 
-        def visit(ranking: Ranking, block: Rows) -> None:
+        def read(ranking: Ranking, block: Rows) -> Floats:
             others = ranking.without(self._points.of_row[rows[block]], self._y[rows[block]])
-            included[block] = ranking.means(ks, by_distance)
-            left_out[block] = others.means(ks, by_distance)
+            return np.stack([each.means(ks, by_distance) for each in (ranking, others)], axis=1)
 
-        self._search(visit, self._X[rows], np.union1d(ks, ks + 1), by_distance)
-        return included.T, left_out.T
+        both = np.empty((len(rows), 2, len(ks)))
+        self._search(self._X[rows], ks[-1] + 1, both, read)
+        return both[:, 0].T, both[:, 1].T
 
-    def _search(self, visit: Visit, queries: Floats, ks: Rows, by_distance: bool) -> None:
-        """Visit each query once, with a ranking that is exact at `ks`, ties included."""
+    def _search(self, queries: Floats, k: int, results: Floats, read: Read) -> None:
+        """Fill each query's result from a ranking that is exact up to `k`, ties included."""
         points, pending = self._points, np.arange(len(queries))
         n_points, d = points.X.shape
 
@@ -73,27 +63,19 @@ class Cloud:
         def by_shortlist(finder: Screen | Tree, width: int, block: Rows) -> Rows:
             shortlists, horizon = finder.shortlist(points.framed(queries[block]), width)
             ranking = points.rank(queries[block], shortlists)
-            sure = ranking.reach(ks[-1]) < horizon * points.unit
+            sure = ranking.reach(k) < horizon * points.unit
             if sure.any():
-                visit(ranking.take(sure), block[sure])
+                results[block[sure]] = read(ranking.take(sure), block[sure])
             return block[~sure]
 
-        def by_lumps(screen: Screen, block: Rows) -> Rows:
-            rough = screen.squares(points.framed(queries[block]))
-            for one, squares in zip(block[:, None], rough, strict=True):
-                visit(lumped(points, queries[one], squares, ks, by_distance), one)
-            return block[:0]
-
         def by_every_point(block: Rows) -> Rows:
-            visit(points.rank(queries[block]), block)
+            results[block] = read(points.rank(queries[block]), block)
             return block[:0]
 
         # The points beyond k show that the k-th is not tied, by more than the rounding.
-        width, retry = int(1.01 * ks[-1]) + 1, False
+        width, retry = int(1.01 * k) + 1, False
         while pending.size:
-            if lumps_pay(n_points, width, len(ks)):
-                pending = share(partial(by_lumps, self._fine_screen), n_points, least=4)
-            elif 2 * width >= n_points:
+            if 2 * width >= n_points:
                 pending = share(by_every_point, n_points, least=1)
             else:
                 finder = self._finder(width, len(pending), retry)

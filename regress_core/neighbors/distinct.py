@@ -6,7 +6,7 @@ import numpy as np
 
 from regress_core.checks import Floats, Rows
 from regress_core.neighbors.inverse_sums import Pairs, Runs, inverse_sums
-from regress_core.neighbors.sorting import starts_of_runs
+from regress_core.sorting import starts_of_runs
 
 Span = tuple[Rows, Rows]  # values[low:high]
 

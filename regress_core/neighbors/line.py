@@ -5,10 +5,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from regress_core.batches import slices
 from regress_core.checks import Floats, Rows
 from regress_core.neighbors import ties, windows
 from regress_core.neighbors.distinct import Distinct, Span
-from regress_core.neighbors.sorting import is_sorted, sort_with_order, starts_of_runs
+from regress_core.sorting import is_sorted, sort_with_order, starts_of_runs
 
 WALK_BLOCK = 12_000  # queries at a time, so that each step stays in the cache
 BISECT_BLOCK = 1536
@@ -36,7 +37,8 @@ class Line:
     def means(self, queries: Floats, ks: Rows, by_distance: bool) -> Floats:
         if by_distance:
             return _in_order(self._weighted_means, queries[:, 0], ks)
-        return _divide(_in_order(self._sums, queries[:, 0], ks), ks)
+        sums = _in_order(self._sums, queries[:, 0], ks)
+        return np.divide(sums, ks[:, None].astype(float), out=sums)
 
     def loo_means(self, rows: Rows, ks: Rows, by_distance: bool) -> Floats:
         if not by_distance:
@@ -65,7 +67,7 @@ class Line:
             span = self._at_zero(self._x[rows])
             copies = self._distinct.counts(span) - 1
             of_copies = (self._distinct.sums(span) - self._y[rows]) / np.maximum(copies, 1)
-            few = np.searchsorted(least, copies.max(), side="right")
+            few = np.searchsorted(least, copies.max(initial=0), side="right")
             np.copyto(means[:few], of_copies, where=least[:few, None] <= copies)
         return means
 
@@ -181,12 +183,12 @@ def _in_order(compute: Callable[[Floats, Rows], Floats], queries: Floats, ks: Ro
     new = starts_of_runs(queries)
     if not new.all():
         return _in_order(compute, queries[new], ks).take(np.cumsum(new) - 1, axis=1)
-    size = max(min(WALK_BLOCK if _is_dense(ks) else BISECT_BLOCK, BLOCK_CELLS // len(ks)), 1)
-    if len(queries) <= size:
+    size = min(WALK_BLOCK if _is_dense(ks) else BISECT_BLOCK, BLOCK_CELLS // len(ks))
+    if 0 < len(queries) <= size:
         return compute(queries, ks)
     result = np.empty((len(ks), len(queries)))
-    for start in range(0, len(queries), size):
-        result[:, start : start + size] = compute(queries[start : start + size], ks)
+    for block in slices(len(queries), size):
+        result[:, block] = compute(queries[block], ks)
     return result
 
 
@@ -198,10 +200,6 @@ def _is_dense(ks: Rows) -> bool:
 def _at(steps: np.ndarray, ks: Rows) -> np.ndarray:
     """Rows k − 1; a view when they are consecutive."""
     return steps[ks[0] - 1 : ks[-1]] if ks[-1] - ks[0] < len(ks) else steps[ks - 1]
-
-
-def _divide(sums: Floats, ks: Rows) -> Floats:
-    return np.divide(sums, ks[:, None].astype(float), out=sums)
 
 
 def _blend(inner: np.ndarray, outer: np.ndarray, share: Floats) -> np.ndarray:

@@ -5,7 +5,7 @@ import numpy as np
 from regress_core.checks import Floats, Rows
 from regress_core.neighbors.metric import Metric
 from regress_core.neighbors.ranking import Ranking
-from regress_core.neighbors.sorting import sort_with_order, starts_of_runs
+from regress_core.sorting import sort_with_order, starts_of_runs
 
 FRAME_EDGE = 1e15  # squares of this fit float32
 

@@ -11,20 +11,14 @@ from math import isqrt
 
 import numpy as np
 
+from regress_core.batches import SERIAL_PRODUCT, slices
 from regress_core.checks import Floats, Rows
 from regress_core.neighbors.points import Points
-from regress_core.neighbors.sorting import tag_with_positions
+from regress_core.sorting import tag_with_positions
 
 QUERY_BLOCK = 128
 LARGEST_GROUP = 256
-SERIAL_PRODUCT = 2**18  # BLAS keeps a product this small on one thread; ours do the sharing
 TILE_CELLS = 2**18
-
-
-def rounding(own_squares: Floats, squares: Floats, d: int, dtype: type[np.floating]) -> Floats:
-    """A bound on the error of a squared distance, from |p| ≤ |q| + distance."""
-    precision = np.finfo(dtype)
-    return (d + 4) * precision.eps * (8 * own_squares + 2 * np.abs(squares)) + d * precision.tiny
 
 
 class Screen:
@@ -35,37 +29,26 @@ class Screen:
         self._dtype = dtype
         self._rows = np.zeros((self._n_points + -self._n_points % LARGEST_GROUP, d + 1), dtype)
         self._rows[self._n_points :, d] = 1e38  # padding, never among the nearest
-        step = max(TILE_CELLS // (4 * d), 1)
-        for start in range(0, self._n_points, step):
-            block = points.framed(points.X[start : start + step]).astype(dtype)
-            rows = self._rows[start : start + len(block)]
+        for tile in slices(self._n_points, TILE_CELLS // (4 * d)):
+            block, rows = points.framed(points.X[tile]).astype(dtype), self._rows[tile]
             rows[:, :d], rows[:, d] = block, np.einsum("ij,ij->i", block, block)
-
-    def squares(self, queries: Floats) -> Floats:
-        """Every squared distance, (queries, points)."""
-        factors, own_squares = self._factors(queries)
-        tiles = self._rows.reshape(-1, LARGEST_GROUP, factors.shape[1]).transpose(0, 2, 1)
-        squares = np.empty((len(queries), len(tiles), LARGEST_GROUP), self._dtype)
-        np.matmul(factors, tiles, out=squares.transpose(1, 0, 2))
-        squares += own_squares[..., None]
-        return squares.reshape(len(queries), -1)[:, : self._n_points]
 
     def shortlist(self, queries: Floats, width: int) -> tuple[Rows, Floats]:
         """The `width` nearest points, and a distance that all the others are beyond.
 
         `width` is less than half the number of points.
         """
-        factors, own_squares = self._factors(queries)
-        blocks = (slice(at, at + QUERY_BLOCK) for at in range(0, len(queries), QUERY_BLOCK))
-        found = [self._nearest(factors[block], own_squares[block], width) for block in blocks]
+        factors = np.column_stack([-2 * queries, np.ones(len(queries))]).astype(self._dtype)
+        own_squares = np.einsum("ij,ij->i", queries, queries).astype(self._dtype)
+        found = [
+            self._nearest(factors[block], own_squares[block, None], width)
+            for block in slices(len(queries), QUERY_BLOCK)
+        ]
         points, limits = (np.concatenate(parts) for parts in zip(*found, strict=True))
-        error = rounding(own_squares[:, 0], limits, queries.shape[1], self._dtype)
-        return points, np.sqrt(np.maximum(limits - error, 0))
-
-    def _factors(self, queries: Floats) -> tuple[np.ndarray, np.ndarray]:
-        factors = np.column_stack([-2 * queries, np.ones(len(queries))])
-        own_squares = np.einsum("ij,ij->i", queries, queries)[:, None]
-        return factors.astype(self._dtype), own_squares.astype(self._dtype)
+        # A bound on the rounding of a squared distance, from |p| ≤ |q| + distance.
+        d, precision = queries.shape[1], np.finfo(self._dtype)
+        error = (d + 4) * precision.eps * (8 * own_squares + 2 * np.abs(limits))
+        return points, np.sqrt(np.maximum(limits - error - d * precision.tiny, 0))
 
     def _nearest(
         self, factors: np.ndarray, own_squares: np.ndarray, width: int
@@ -77,9 +60,7 @@ class Screen:
         members = self._rows.reshape(-1, size, depth)
         groups, group_limits = _smallest(_group_minima(members, factors), own_squares, width)
         products = np.empty((n_queries, width * size), self._dtype)
-        step = max(TILE_CELLS // (2 * width * size * depth), 1)
-        for start in range(0, n_queries, step):
-            some = slice(start, start + step)
+        for some in slices(n_queries, TILE_CELLS // (2 * width * size * depth)):
             chosen = members.take(groups[some], axis=0).reshape(-1, width * size, depth)
             np.matmul(chosen, factors[some, :, None], out=products[some, :, None])
         places, limits = _smallest(products, own_squares, width)
@@ -93,10 +74,10 @@ def _group_minima(members: np.ndarray, factors: np.ndarray) -> np.ndarray:
     minima = np.empty((n_queries, n_groups), factors.dtype)
     step = max(min(TILE_CELLS // size, SERIAL_PRODUCT // depth) // n_queries, 1)
     tile = np.empty((size, n_queries, min(step, n_groups)), factors.dtype)
-    for start in range(0, n_groups, step):
-        block = members[start : start + step].transpose(1, 2, 0)
+    for some in slices(n_groups, step):
+        block = members[some].transpose(1, 2, 0)
         products = np.matmul(factors, block, out=tile[..., : block.shape[2]])
-        minima[:, start : start + step] = np.minimum.reduce(products)
+        minima[:, some] = np.minimum.reduce(products)
     return minima
 
 

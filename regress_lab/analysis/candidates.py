@@ -7,8 +7,9 @@ import numpy as np
 from regress_core import KNN, LWR, AutoLocal, LeastSquares, Mean, error_curve
 from regress_core.checks import Floats, Rows
 from regress_core.estimator import LocalRegressor, Regressor
+from regress_core.plan import Validation
 from regress_core.scaling import column_scales
-from regress_core.scoring import Transform, Validation
+from regress_core.scoring import Transform
 from regress_core.splits import sample_rows
 from regress_lab.tables.dataset import Dataset
 
@@ -72,7 +73,7 @@ def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
         error_curve(each, X[some], unit_free, values, cv=cv, seed=seed, sample=sample)
         for each in variants
     ]
-    best = int(np.argmin([curve.validation[curve.best_index] for curve in curves]))
+    best = int(np.argmin([curve.least for curve in curves]))
     variant, curve = variants[best], curves[best]
     edge = {0: "bottom", len(values) - 1: "top"}.get(curve.best_index)
     return Fit(variant.clone(**{variant.knob: curve.best}).fit(X, y), transform, edge)

@@ -119,7 +119,7 @@ class Subject:
         return shown.compute(sweep, self.model(case), case.loss, True)
 
     def best_variable(self, case: Case) -> Pick:
-        least = [curve.validation[curve.best_index] for curve in self._swept(case)]
+        least = [curve.least for curve in self._swept(case)]
         return _lowest(self.names[:STEMS_A_PAGE], least)
 
     def better_weights(self, case: Case) -> Pick:

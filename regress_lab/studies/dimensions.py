@@ -36,6 +36,6 @@ def spread_of_distances(dimensions: int) -> Spread:
     return Spread(
         np.histogram(distances, BIN_EDGES)[0] / distances.size,
         float(distances.min(axis=1).mean()),
-        float(errors.validation[errors.best_index]),
+        errors.least,
         held_out_error(Mean(), X, y, cv="loo").validation,
     )

@@ -6,6 +6,8 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
+from regress_core.batches import slices
+
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _ISO = r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[12][0-9]{3}-[01][0-9]$"
 _DATE = re.compile(
@@ -94,7 +96,7 @@ def _parse(cells: pd.Series, formats: list[str]) -> pd.Series:
     dates = np.full(len(cells), np.datetime64("NaT", "us"))
     for form in formats:
         rows = np.flatnonzero(np.isnat(dates))
-        for block in np.split(rows, range(_BLOCK, len(rows), _BLOCK)):
-            found = pd.to_datetime(cells.iloc[block], format=form, errors="coerce", utc=True)
-            dates[block] = found.dt.tz_localize(None).to_numpy()
+        for part in slices(len(rows), _BLOCK):
+            found = pd.to_datetime(cells.iloc[rows[part]], format=form, errors="coerce", utc=True)
+            dates[rows[part]] = found.dt.tz_localize(None).to_numpy()
     return pd.Series(dates, cells.index)

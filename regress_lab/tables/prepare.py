@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from regress_core.batches import slices
 from regress_core.checks import Floats
 from regress_lab.tables.variable import Variable
 
@@ -43,9 +44,8 @@ class GapFiller:
         gaps_in_row = np.isnan(X).sum(axis=1)
         for count in np.unique(gaps_in_row[gaps_in_row > 0]):
             rows = np.flatnonzero(gaps_in_row == count)
-            step = max(1, _BLOCK // (count * X.shape[1]))
-            for block in np.split(rows, range(step, len(rows), step)):
-                filled[block] = self._fill(X[block])
+            for part in slices(len(rows), _BLOCK // (count * X.shape[1])):
+                filled[rows[part]] = self._fill(X[rows[part]])
         return filled
 
     def _fill(self, X: Floats) -> Floats:

@@ -12,7 +12,7 @@ from regress_lab.ui.study import Study
 
 def judge_knob(errors: ErrorCurve, position: int, symbol: str) -> str:
     value, best = errors.values[position], errors.best
-    error, least = errors.validation[position], errors.validation[errors.best_index]
+    error, least = errors.validation[position], errors.least
     current, chosen = f"**{symbol} = {value:g}**", f"{symbol}\u00a0=\u00a0{best:g}"
     if np.isnan(error):
         cause = (
@@ -39,7 +39,7 @@ def weak_fit_note(
     shown: Study, everything: Study, errors: ErrorCurve, levels: Mapping[str, float]
 ) -> str:
     """A ragged curve may be the variable's fault, and no setting's."""
-    least, baseline = errors.validation[errors.best_index], levels["Mean baseline"]
+    least, baseline = errors.least, levels["Mean baseline"]
     if len(shown.names) > 1 or len(everything.names) == 1 or not least > baseline / 2 > 0:
         return ""
     return (

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from regress_core import LWR
+from regress_core import LWR, batches
 from regress_core.kernels import KERNELS, Kernel
-from regress_core.local_fit import batches, many_variables, one_variable, range_moments, terms
+from regress_core.local_fit import many_variables, one_variable, range_moments, terms
 from tests.core.lwr_oracles import exact_fit, plain_fit
 
 CONCRETE = Path(__file__).parents[2] / "sample_data/concrete.csv"
@@ -162,7 +162,7 @@ def test_concrete_stays_tame_and_matches_the_svd(tau, rng):
 @pytest.mark.parametrize(("size", "degree"), [((9000, 3), 2), ((12, 2000), 1), ((300, 90), 1)])
 def test_tall_and_wide_tables_match_the_svd(size, degree, rng, monkeypatch):
     for module in (many_variables, terms):
-        monkeypatch.setattr(module, "MEMORY", 2**15)  # nothing is kept, and blocks are small
+        monkeypatch.setattr(module, "MEMORY", 2**15)  # no terms are kept, and blocks are small
     X, y = examples(rng, "normal", size)
     queries, taus = X[:5] + 0.1, np.array([0.05, 0.3, 1]) * np.sqrt(size[1])
     expected = [[plain_fit(X, y, q, tau, degree=degree) for q in queries] for tau in taus]

@@ -93,7 +93,7 @@ def references(setup: Setup, everything: Study) -> dict[str, float]:
         curves = everything.compute(
             sweep, setup.model, setup.loss, True, doing="Trying each variable"
         )
-        levels["Best single variable"] = min(c.validation[c.best_index] for c in curves)
+        levels["Best single variable"] = min(c.least for c in curves)
     return levels
 
 

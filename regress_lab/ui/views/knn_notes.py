@@ -42,7 +42,7 @@ def against_the_line(setup: Setup) -> None:
         "A **parametric** model, such as the straight line, sums the data up in a few numbers and "
         "can take one shape only. k-NN is **non-parametric**: it keeps every row, and takes "
         f"whatever shape they have. The line's validation error is {figures(line.validation)}, "
-        f"against {figures(errors.validation[errors.best_index])} for k-NN at its best."
+        f"against {figures(errors.least)} for k-NN at its best."
     )
 
 
@@ -68,7 +68,7 @@ def weights_compared(study: Study) -> None:
                 part.compute(tune, model.clone(weights=w), "squared", False, doing="Scoring")
                 for w in WEIGHTS
             ]
-            uniform, distance = (curve.validation[curve.best_index] for curve in best)
+            uniform, distance = (curve.least for curve in best)
             rows[f"{plain(each.source.table.name)}, {label}"] = (
                 figures(uniform),
                 figures(distance),

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from regress_core.batches import SERIAL_PRODUCT, slices
 from regress_core.checks import Floats
-from regress_core.local_fit.batches import slices
-from regress_core.neighbors.screen import SERIAL_PRODUCT
 
 MIN_VARIANCE = 1e-6
 

@@ -42,3 +42,8 @@ def is_sorted(x: Floats) -> bool:
 def starts_of_runs(ordered: np.ndarray) -> np.ndarray:
     """True at the first of each run of equal values."""
     return np.concatenate([[True], ordered[1:] != ordered[:-1]])
+
+
+def run_starts(ordered: np.ndarray) -> Rows:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(starts_of_runs(ordered))

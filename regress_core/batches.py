@@ -1,16 +1,22 @@
-"""Cut work into arrays that fit the cache."""
+"""Cut work into pieces that fit the cache, and share them among the cores."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from regress_core.checks import Floats, Rows
-from regress_core.neighbors.screen import SERIAL_PRODUCT
-from regress_core.neighbors.sorting import starts_of_runs
+from regress_core.sorting import run_starts
+
+Result = TypeVar("Result")
 
 CACHE = 2**15  # numbers in an array, so that several such arrays stay in the cache
 MEMORY = 2**22  # numbers in the largest working array
+SERIAL_PRODUCT = 2**18  # BLAS keeps a product this small on one thread; ours do the sharing
+THREADS = min(os.cpu_count() or 1, 4)
 
 
 def slices(count: int, size: int) -> Iterator[slice]:
@@ -18,9 +24,17 @@ def slices(count: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
-def run_starts(ordered: NDArray) -> Rows:
-    """Where each run of equal values begins."""
-    return np.flatnonzero(starts_of_runs(ordered))
+def in_blocks(
+    work: Callable[[Rows], Result], items: Rows, size: int, *, threaded: bool
+) -> list[Result]:
+    """Call `work` on even blocks of at most `size` items. numpy and SciPy release the GIL."""
+    threads = min(THREADS, len(items)) if threaded else 1
+    rounds = -(-len(items) // (max(size, 1) * threads))
+    blocks = np.array_split(items, min(rounds * threads, len(items)))
+    if threads == 1:
+        return [work(block) for block in blocks]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, blocks))
 
 
 def product(a: Floats, b: Floats) -> Floats:
