@@ -13,7 +13,8 @@ import numpy as np
 from benchmarks.student import Student
 from regress_core import KNN, LWR
 from regress_lab.notation import figures
-from regress_lab.tables.dataset import Dataset, build_dataset
+from regress_lab.tables.build import build_dataset
+from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.samples import BUILT_IN
 
 SCREENS = {

@@ -13,10 +13,11 @@ from regress_lab.analysis.scores import Score, cross_validate
 from regress_lab.analysis.structure import find_giveaways, find_groups, find_time_order
 from regress_lab.settings import Settings
 from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.names import find_column
 from regress_lab.tables.splitting import read_times
-from regress_lab.tables.table import Table, find_column
+from regress_lab.tables.table import Table
 from regress_lab.tables.variable import Variable
-from regress_lab.tables.wording import named, quoted
+from regress_lab.wording import named, quoted
 
 NOTABLE = 1.1  # a stricter error must be this many times the usual one to deserve a warning
 STRICT_FOLDS = 5

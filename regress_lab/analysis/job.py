@@ -26,10 +26,11 @@ from regress_lab.analysis.scores import Score, cross_validate, score_test_rows
 from regress_lab.analysis.verdict import Verdict, in_sentence, judge, with_unit
 from regress_lab.settings import Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
-from regress_lab.tables.dataset import Dataset, build_dataset
+from regress_lab.tables.build import build_dataset
+from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.read import read_table
 from regress_lab.tables.table import Table
-from regress_lab.tables.wording import counted
+from regress_lab.wording import counted
 
 T = TypeVar("T")
 # On a busy machine, the threads of BLAS wait for each other, and fits take ten times as long.
@@ -138,4 +139,5 @@ class Analysis:
 
 
 def analyse(table: Table, settings: Settings, run: Runner = _run_quietly) -> Analysis:
+    table = replace(table)  # its frame may have been edited since the roles were suggested
     return Analysis(table, build_dataset(table, settings), run)

@@ -15,10 +15,10 @@ from regress_lab.analysis.candidates import Fit, fit_candidate
 from regress_lab.analysis.gaps import gap_spreads
 from regress_lab.analysis.scores import Score, affordable
 from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.names import distinct_names, find_column
 from regress_lab.tables.prepare import Transform
-from regress_lab.tables.table import Table, find_column
-from regress_lab.tables.tidy import distinct_names
-from regress_lab.tables.wording import listed
+from regress_lab.tables.table import Table
+from regress_lab.wording import listed
 
 LEVEL = 0.9
 ADDED = ("prediction", "low", "high", "far_from_data")

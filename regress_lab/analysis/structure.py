@@ -15,9 +15,10 @@ from regress_core.scaling import column_scales
 from regress_core.splits import seeded
 from regress_lab.notation import split_unit
 from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.names import folded
 from regress_lab.tables.splitting import read_times
-from regress_lab.tables.table import Table, folded
-from regress_lab.tables.wording import quoted
+from regress_lab.tables.table import Table
+from regress_lab.wording import quoted
 
 LEAST_LIKENESS = 0.25  # the correlation between the targets of neighbouring rows
 LEAST_GROUPS = 5

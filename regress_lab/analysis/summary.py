@@ -6,7 +6,7 @@ from typing import Any
 
 from regress_lab.analysis.errors import Error
 from regress_lab.analysis.job import Analysis
-from regress_lab.tables.wording import counted, quoted
+from regress_lab.wording import counted, quoted
 
 
 def as_data(analysis: Analysis) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from regress_lab.analysis.errors import Error, clearly_worse
 from regress_lab.analysis.scores import Score
 from regress_lab.notation import split_unit
 from regress_lab.tables.dataset import Dataset
-from regress_lab.tables.wording import counted, listed
+from regress_lab.wording import counted, listed
 
 CONCESSION = 1.03  # the most error that simplicity may cost, however noisy the comparison
 FEW_ROWS = 30

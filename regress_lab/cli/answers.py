@@ -26,7 +26,7 @@ def answers(lesson: int, data: str | None, **changes: object) -> None:
     from regress_lab.lessons.key import answer_key
     from regress_lab.tables.read import read_table
     from regress_lab.tables.samples import catalogue
-    from regress_lab.tables.wording import listed
+    from regress_lab.wording import listed
 
     files = lesson_files()
     if lesson not in files:

@@ -33,9 +33,8 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 def table(files: tuple[str, ...], test_file: str | None, rows: int, **overrides: Any) -> None:
     """Print what is read from FILE, or from a file of variables and a file of targets."""
     from regress_lab.tables.read import load, read_files
-    from regress_lab.tables.roles import suggest_roles
     from regress_lab.tables.target import suggest_target
-    from regress_lab.tables.wording import counted
+    from regress_lab.wording import counted
 
     read = read_files(
         [load(file) for file in files],
@@ -46,7 +45,7 @@ def table(files: tuple[str, ...], test_file: str | None, rows: int, **overrides:
     lines = [f"{read.name}: {counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}"]
     lines += [*read.notes, ""]
     widest = max(map(len, frame.columns))
-    roles = suggest_roles(read)
+    roles = read.suggestions
     target = suggest_target(read, [name for name in roles if roles[name].role == "number"])
     for name, suggestion in roles.items():
         role = "target" if name == target else suggestion.role

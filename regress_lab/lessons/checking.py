@@ -7,8 +7,8 @@ import pandas as pd
 
 from regress_core import InputError
 from regress_lab.notation import figures
-from regress_lab.tables.numerals import marks_of, parse_numbers
-from regress_lab.tables.wording import quoted
+from regress_lab.tables.reading.numerals import marks_of, parse_numbers
+from regress_lab.wording import quoted
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from regress_core import InputError
 from regress_lab.lessons.checking import Answer, Pick
 from regress_lab.lessons.quantities import ANSWERS, WORDS, Case, Loss, Subject, Unavailable, Weights
 from regress_lab.tables.samples import catalogue
-from regress_lab.tables.wording import named, quoted
+from regress_lab.wording import named, quoted
 
 View = Literal[
     "scatter", "baseline", "knn", "scikit-learn", "folds", "variables", "weights",

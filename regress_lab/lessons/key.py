@@ -9,10 +9,11 @@ from regress_lab.lessons.content import Exercise, Lesson, Step, fill, fill_parag
 from regress_lab.lessons.quantities import Subject, Unavailable
 from regress_lab.settings import Settings
 from regress_lab.studies.tuning import opening_variable
-from regress_lab.tables.dataset import Dataset, build_dataset
+from regress_lab.tables.build import build_dataset
+from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.samples import Sample, catalogue
 from regress_lab.tables.table import Table
-from regress_lab.tables.wording import listed
+from regress_lab.wording import listed
 
 T = TypeVar("T")
 

@@ -15,8 +15,7 @@ from regress_lab.charts.numbers import chart_numbers
 from regress_lab.settings_file import write_settings
 from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.columns import column_roles
-from regress_lab.tables.roles import suggest_roles
-from regress_lab.tables.wording import counted
+from regress_lab.wording import counted
 
 _PAGES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -42,7 +41,7 @@ def write_report(analysis: Analysis) -> str:
         settings=dataset.settings,
         verdict=verdict,
         score=score,
-        columns=column_roles(dataset, analysis.table, suggest_roles(analysis.table)),
+        columns=column_roles(dataset, analysis.table),
         charts={name: _chart(figure) for name, figure in figures.items()},
         settings_file=write_settings(dataset.settings),
         plotly=get_plotlyjs(),

@@ -1,19 +1,14 @@
 """What became of each column of a table."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 
 from regress_lab.tables.dataset import Dataset
-from regress_lab.tables.roles import Suggestion
 from regress_lab.tables.table import Table
 
 _ROLES = {"number": "Number", "date": "Date, as a number", "category": "Category, as indicators"}
 
 
-def column_roles(
-    dataset: Dataset, table: Table, suggested: Mapping[str, Suggestion]
-) -> pd.DataFrame:
+def column_roles(dataset: Dataset, table: Table) -> pd.DataFrame:
     roles = {each.name: _ROLES[each.kind] + ", log scale" * each.log for each in dataset.variables}
     roles[dataset.target] = "Target" + ", log scale" * dataset.outcome.log
     if dataset.settings.split == "group":
@@ -26,6 +21,6 @@ def column_roles(
             "your choice" if name in changed else each.reason,
             gaps[name],
         )
-        for name, each in suggested.items()
+        for name, each in table.suggestions.items()
     ]
     return pd.DataFrame(rows, columns=["Column", "Role", "Why", "Gaps"])

@@ -7,14 +7,19 @@ from pathlib import Path
 
 from regress_core import InputError
 from regress_lab.settings import Reading
-from regress_lab.tables.combine import side_by_side, variables_then_target, width, with_test_rows
-from regress_lab.tables.delimited import read_delimited
 from regress_lab.tables.limits import MEGABYTE, limits
-from regress_lab.tables.matlab import read_matlab
+from regress_lab.tables.reading.combine import (
+    side_by_side,
+    variables_then_target,
+    width,
+    with_test_rows,
+)
+from regress_lab.tables.reading.delimited import read_delimited
+from regress_lab.tables.reading.matlab import read_matlab
+from regress_lab.tables.reading.tidy import tidy
+from regress_lab.tables.reading.workbook import read_workbook
 from regress_lab.tables.table import Table
-from regress_lab.tables.tidy import tidy
-from regress_lab.tables.wording import named, quoted
-from regress_lab.tables.workbook import read_workbook
+from regress_lab.wording import named, quoted
 
 File = tuple[str, bytes]  # a name and its contents
 _UNSET = Reading()

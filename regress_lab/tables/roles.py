@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from regress_lab.settings import Role
-from regress_lab.tables.table import ROW_LABELS, Table, folded
+from regress_lab.tables.names import ROW_LABELS, folded
 
 MOST_LEVELS = 30
 _GLANCE = 1000  # rows that settle most questions without a pass over the whole column
@@ -32,12 +32,12 @@ _COUNTER = Suggestion("ignore", "counts the rows, like an ID")
 _CONSTANT = Suggestion("ignore", "the same in every row")
 
 
-def suggest_roles(table: Table) -> dict[str, Suggestion]:
-    roles = {name: _suggest(name, column) for name, column in table.frame.items()}
+def suggest_roles(frame: pd.DataFrame, target: str | None) -> dict[str, Suggestion]:
+    roles = {name: _suggest(name, column) for name, column in frame.items()}
     # With nothing else to predict from, 1, 2, 3... is the variable.
     counters_needed = sum(each.role != "ignore" for each in roles.values()) < 2
     for name, suggestion in roles.items():
-        if suggestion is _COUNTER and (counters_needed or name == table.target):
+        if suggestion is _COUNTER and (counters_needed or name == target):
             roles[name] = _NUMBERS
     return roles
 

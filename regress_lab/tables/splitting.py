@@ -12,9 +12,10 @@ from regress_core import InputError
 from regress_core.checks import Floats, Rows
 from regress_core.splits import Fold, forward_folds, random_folds, random_split, time_split
 from regress_lab.settings import Settings
-from regress_lab.tables.table import Table, folded
+from regress_lab.tables.names import folded
+from regress_lab.tables.table import Table
 from regress_lab.tables.variable import describe
-from regress_lab.tables.wording import counted, quoted
+from regress_lab.wording import counted, quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from regress_lab.notation import split_unit
-from regress_lab.tables.table import Table, folded
+from regress_lab.tables.names import folded
+from regress_lab.tables.table import Table
 
 _TARGET_NAME = re.compile(r"y|target|response|outcome")
 _CALENDAR_NAME = re.compile(r"year|quarter|month|week|day|weekday|hour")

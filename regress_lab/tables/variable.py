@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from regress_core import InputError
 from regress_core.checks import Floats
-from regress_lab.tables.dates import parse_dates
-from regress_lab.tables.numerals import parse_numbers, shown_mark
-from regress_lab.tables.table import folded
-from regress_lab.tables.wording import quoted
+from regress_lab.tables.names import folded
+from regress_lab.tables.reading.dates import parse_dates
+from regress_lab.tables.reading.numerals import parse_numbers, shown_mark
+from regress_lab.wording import quoted
 
 Kind = Literal["number", "date", "category"]
 MOST_INDICATORS = 200

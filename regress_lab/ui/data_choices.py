@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from regress_lab.settings import Role, Settings
-from regress_lab.tables.table import find_column
+from regress_lab.tables.names import find_column
 from regress_lab.ui import address
 from regress_lab.ui.address import Choice
 from regress_lab.ui.study import Source
@@ -29,7 +29,7 @@ class DataChoices:
     def settings(self) -> Settings:
         frame, roles = self.source.table.frame, []
         drop, categories = set(self.drop.value), set(self.categories.value)
-        for name, suggestion in self.source.suggestions.items():
+        for name, suggestion in self.source.table.suggestions.items():
             role = _natural_role(frame[name].dtype.kind)
             role = "ignore" if name in drop else "category" if name in categories else role
             if role != suggestion.role:
@@ -61,7 +61,7 @@ def data_choices(source: Source, usual: Settings) -> DataChoices:
     columns = list(frame.columns)
     kinds = {name: _natural_role(dtype.kind) for name, dtype in frame.dtypes.items()}
     numeric = [name for name in columns if kinds[name] == "number"]
-    roles = {name: each.role for name, each in source.suggestions.items()}
+    roles = {name: each.role for name, each in source.table.suggestions.items()}
     roles |= {str(find_column(name, columns)): role for name, role in usual.roles}
     target = address.one_of("target", numeric, str(usual.target), spell)
     others = [name for name in columns if name != target.value]

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from regress_lab.tables.wording import counted
 from regress_lab.ui import address
 from regress_lab.ui.study import Study
 from regress_lab.ui.text import plain
+from regress_lab.wording import counted
 
 
 def heading(question: str, study: Study) -> None:

@@ -13,13 +13,13 @@ from regress_lab.charts.scene import Move
 from regress_lab.notation import figures
 from regress_lab.studies import fits
 from regress_lab.studies.explanation import MOST_ROWS, Explanation, explain, rows_behind
-from regress_lab.tables.wording import counted
 from regress_lab.ui import address
 from regress_lab.ui.address import Choice
 from regress_lab.ui.live import Cursor, Slider
 from regress_lab.ui.model_choices import METHODS, Setup
 from regress_lab.ui.panel import panel
 from regress_lab.ui.text import amount, plain, stop_label
+from regress_lab.wording import counted
 
 _EMPTY = "No training row lies within the kernel here, so there is no prediction. Raise τ."
 

@@ -11,10 +11,10 @@ import streamlit as st
 from regress_core.scoring import Progress
 from regress_lab.notation import split_unit
 from regress_lab.settings import Settings
-from regress_lab.tables.dataset import Dataset, build_dataset
+from regress_lab.tables.build import build_dataset
+from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.limits import check_fitted_shape
-from regress_lab.tables.roles import Suggestion, suggest_roles
 from regress_lab.tables.samples import BUILT_IN, Sample
 from regress_lab.tables.table import Table
 from regress_lab.ui.cache import SHARED, Cache
@@ -32,10 +32,6 @@ class Source:
     key: Hashable
     sample: Sample | None = None  # None for an upload
     recipe: Recipe | None = None
-
-    @property
-    def suggestions(self) -> dict[str, Suggestion]:
-        return self.cache.get((self.key, "roles"), lambda: suggest_roles(self.table))
 
     def spellings(self, column: str) -> list[str]:
         """How a link names a column. For an upload it writes the position, not the name."""

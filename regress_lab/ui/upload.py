@@ -14,11 +14,11 @@ from regress_core import InputError
 from regress_lab.settings import Reading, Settings
 from regress_lab.tables.limits import MEGABYTE, limits, memory_megabytes
 from regress_lab.tables.read import File, read_files
-from regress_lab.tables.wording import named
 from regress_lab.ui import address
 from regress_lab.ui.cache import UPLOAD_TURNS, Cache, size_of, turn
 from regress_lab.ui.study import Source
 from regress_lab.ui.text import plain
+from regress_lab.wording import named
 
 UPLOAD = "upload"
 UPLOADS: weakref.WeakSet[Source] = weakref.WeakSet()  # those that are still in memory

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from regress_core import KNN
-from regress_lab.tables.dataset import build_dataset
+from regress_lab.tables.build import build_dataset
 from regress_lab.tables.samples import BUILT_IN
 from tests.browser.driving import drawing, grab, settle, text_of, visit
 

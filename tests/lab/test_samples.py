@@ -12,7 +12,7 @@ from regress_lab.cli import main
 from regress_lab.settings import Settings
 from regress_lab.settings_file import write_settings
 from regress_lab.tables import samples
-from regress_lab.tables.dataset import build_dataset
+from regress_lab.tables.build import build_dataset
 from regress_lab.tables.downloads import Download
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.samples import BUILT_IN, Sample, catalogue

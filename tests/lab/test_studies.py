@@ -12,7 +12,7 @@ from regress_lab.studies import fits
 from regress_lab.studies.explanation import explain, rows_behind
 from regress_lab.studies.folds import map_folds
 from regress_lab.studies.tuning import most_correlated, sweep, tune
-from regress_lab.tables.dataset import build_dataset
+from regress_lab.tables.build import build_dataset
 from regress_lab.tables.table import Table
 
 MODELS = [(KNN(1), [1, 4, 9]), (KNN(1, weights="distance"), [2, 7]), (LWR(scale=True), [0.2, 1.0])]

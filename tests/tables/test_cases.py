@@ -8,7 +8,6 @@ import pytest
 
 from regress_core import InputError
 from regress_lab import read_table
-from regress_lab.tables.roles import suggest_roles
 
 CASES = Path(__file__).parents[1] / "cases" / "tables"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
@@ -35,7 +34,7 @@ def test_a_file_gives_its_table(name):
     case, table = EXPECTED[name], read_table(CASES / name)
     frame = table.frame
     if case.get("may_keep_row_labels"):
-        assert suggest_roles(table)[frame.columns[0]].role == "ignore"
+        assert table.suggestions[frame.columns[0]].role == "ignore"
         frame = frame.iloc[:, 1:]
     assert frame.shape == (case["rows"], len(case["columns"]))
     assert frame.columns.is_unique

@@ -11,9 +11,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from regress_core import InputError
 from regress_lab import read_table
 from regress_lab.settings import Settings
-from regress_lab.tables.dataset import build_dataset
+from regress_lab.tables.build import build_dataset
 from regress_lab.tables.prepare import GapFiller
-from regress_lab.tables.roles import suggest_roles
 from regress_lab.tables.table import Table
 
 CONCRETE = Path(__file__).parents[2] / "sample_data" / "concrete.csv"
@@ -43,7 +42,7 @@ def build(frame, **settings):
 
 
 def roles(**columns):
-    return [each.role for each in suggest_roles(Table(pd.DataFrame(columns))).values()]
+    return [each.role for each in Table(pd.DataFrame(columns)).suggestions.values()]
 
 
 def test_roles(houses):

@@ -12,7 +12,7 @@ from regress_core import InputError
 from regress_lab import read_table
 from regress_lab.cli import main
 from regress_lab.settings import Reading, Settings
-from regress_lab.tables.dataset import build_dataset
+from regress_lab.tables.build import build_dataset
 from regress_lab.tables.read import load, read_files
 from tests.tables.saving import mat, ods, xlsx
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from regress_core import InputError
 from regress_lab import read_table
 from regress_lab.settings import Settings
-from regress_lab.tables.dataset import build_dataset
+from regress_lab.tables.build import build_dataset
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "tables").glob("*.[ct]*"))
 NAMES = ["area", "Größe (m²)", "price, net", 'a "b"', "x;y", "€ rate", "<a href=x>", "$a$", "%{y}"]

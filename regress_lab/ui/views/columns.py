@@ -63,5 +63,5 @@ def next_step(visit: Visit) -> None:
 
 def roles_table(visit: Visit) -> None:
     study, source = visit.study, visit.study.source
-    roles = partial(column_roles, study.dataset, source.table, source.suggestions)
+    roles = partial(column_roles, study.dataset, source.table)
     st.dataframe(study.remember(("roles",), roles), hide_index=True)

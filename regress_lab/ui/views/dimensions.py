@@ -5,9 +5,9 @@ import streamlit as st
 from regress_lab.charts.dimensions import dilution_scene, distances_scene
 from regress_lab.notation import figures
 from regress_lab.studies.dimensions import DIMENSIONS, ROWS, spread_of_distances
-from regress_lab.tables.wording import counted
 from regress_lab.ui.cache import SHARED
 from regress_lab.ui.knob import Knob, knob_over_charts
+from regress_lab.wording import counted
 
 
 def many_dimensions() -> None:

@@ -10,11 +10,11 @@ import pandas as pd
 from regress_core import InputError
 from regress_lab.notation import exactly
 from regress_lab.settings import Reading
-from regress_lab.tables.layout import HEAD_ROWS, find_layout
-from regress_lab.tables.numerals import shown_mark
-from regress_lab.tables.tidy import Grid
-from regress_lab.tables.unpacking import unpack
-from regress_lab.tables.wording import named, quoted
+from regress_lab.tables.reading.layout import HEAD_ROWS, find_layout
+from regress_lab.tables.reading.numerals import shown_mark
+from regress_lab.tables.reading.tidy import Grid
+from regress_lab.tables.reading.unpacking import unpack
+from regress_lab.wording import named, quoted
 
 SheetColumn = tuple[Any, dict[int, str]]  # numbers or NaN, and the text by position
 

@@ -11,13 +11,13 @@ import charset_normalizer
 
 from regress_core import InputError
 from regress_lab.settings import Reading
-from regress_lab.tables.blocks import GAPS, BlockReader
-from regress_lab.tables.cells import first_kinds, kind_of
-from regress_lab.tables.layout import EMPTY, HEAD_ROWS, Layout, find_layout, is_comment
 from regress_lab.tables.limits import MEGABYTE, limits
-from regress_lab.tables.numerals import shown_mark
-from regress_lab.tables.separator import NAMES, checked, find_separator, records
-from regress_lab.tables.tidy import Grid
+from regress_lab.tables.reading.blocks import GAPS, BlockReader
+from regress_lab.tables.reading.cells import first_kinds, kind_of
+from regress_lab.tables.reading.layout import EMPTY, HEAD_ROWS, Layout, find_layout, is_comment
+from regress_lab.tables.reading.numerals import shown_mark
+from regress_lab.tables.reading.separator import NAMES, checked, find_separator, records
+from regress_lab.tables.reading.tidy import Grid
 
 
 def read_delimited(data: bytes, reading: Reading) -> Grid:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from regress_lab.tables.dates import is_clock, is_date
-from regress_lab.tables.numerals import marks_of, unit_of
+from regress_lab.tables.reading.dates import is_clock, is_date
+from regress_lab.tables.reading.numerals import marks_of, unit_of
 
 CellKind = Literal["gap", "value", "word"]
 

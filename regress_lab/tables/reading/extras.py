@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from regress_core.checks import Floats
-from regress_lab.tables.column import Column
-from regress_lab.tables.layout import FOOTER_ROWS
+from regress_lab.tables.reading.column import Column
+from regress_lab.tables.reading.layout import FOOTER_ROWS
 
 _TOTAL = r"(?:grand |sub-? ?)?(?:totals?|sum)|totale|totaal|totaux|summe|(?:ins)?gesamt|suma|somme"
 _STATISTIC = (

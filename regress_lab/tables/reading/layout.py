@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from regress_core import InputError
-from regress_lab.tables.cells import JUDGED_COLUMNS, first_kinds, kind_of
-from regress_lab.tables.dates import is_date
-from regress_lab.tables.numerals import unit_of
-from regress_lab.tables.wording import counted, quoted
+from regress_lab.tables.reading.cells import JUDGED_COLUMNS, first_kinds, kind_of
+from regress_lab.tables.reading.dates import is_date
+from regress_lab.tables.reading.numerals import unit_of
+from regress_lab.wording import counted, quoted
 
 HEAD_ROWS = 400
 FOOTER_ROWS = 30

@@ -9,11 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from regress_lab.settings import Reading
-from regress_lab.tables.cells import MISSING, MISSING_AMONG_VALUES
-from regress_lab.tables.dates import is_clock, is_date, parse_dates, parse_hours
-from regress_lab.tables.numerals import Mark, marks_of, parse_numbers, shown_mark, unit_of
+from regress_lab.tables.reading.cells import MISSING, MISSING_AMONG_VALUES
+from regress_lab.tables.reading.dates import is_clock, is_date, parse_dates, parse_hours
+from regress_lab.tables.reading.numerals import Mark, marks_of, parse_numbers, shown_mark, unit_of
 from regress_lab.tables.roles import MOST_LEVELS
-from regress_lab.tables.wording import quoted
+from regress_lab.wording import quoted
 
 _SAMPLE = 100
 

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from regress_core import InputError
-from regress_lab.tables.cells import first_kinds, kind_of
-from regress_lab.tables.layout import is_comment
-from regress_lab.tables.numerals import marks_of
+from regress_lab.tables.reading.cells import first_kinds, kind_of
+from regress_lab.tables.reading.layout import is_comment
+from regress_lab.tables.reading.numerals import marks_of
 
 ALIGNED = "  "  # two spaces or more, so that a cell may hold single ones
 # Those that are least often part of a cell come first.

@@ -1,6 +1,5 @@
 """From the cells of a text file or a sheet to a table of typed, named columns."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,12 +8,13 @@ from numpy.typing import NDArray
 
 from regress_core import InputError
 from regress_lab.settings import Reading
-from regress_lab.tables.column import Column, read_column
-from regress_lab.tables.extras import find_extras
-from regress_lab.tables.numerals import Mark
+from regress_lab.tables.names import ROW_LABELS, distinct_names
+from regress_lab.tables.reading.column import Column, read_column
+from regress_lab.tables.reading.extras import find_extras
+from regress_lab.tables.reading.numerals import Mark
 from regress_lab.tables.roles import is_whole
-from regress_lab.tables.table import ROW_LABELS, Table, default_name
-from regress_lab.tables.wording import counted, listed, named, quoted
+from regress_lab.tables.table import Table
+from regress_lab.wording import counted, listed, quoted
 
 _MOST_COLUMN_NOTES = 6
 
@@ -103,22 +103,6 @@ def _keep_rows(columns: list[Column], keep: NDArray[np.bool_]) -> None:
     rows = columns[0].values.index[keep]
     for index, column in enumerate(columns):
         columns[index] = column.only(keep, rows)
-
-
-def distinct_names(names: Sequence[str], notes: list[str]) -> list[str]:
-    """Number the blank names and the repeated ones, and add a note on the latter."""
-    wanted = [" ".join(name.split()) or default_name(at) for at, name in enumerate(names)]
-    distinct: dict[str, str] = {}
-    taken = set(wanted)
-    for name in wanted:
-        unique, copy = name, 1
-        while unique in distinct or (copy > 1 and unique in taken):
-            copy += 1
-            unique = f"{name} ({copy})"
-        distinct[unique] = name
-    if renamed := [unique for unique, name in distinct.items() if unique != name]:
-        notes.append(f"Repeated names became {named(renamed)}.")
-    return list(distinct)
 
 
 def _as_written(pieces: list[pd.Series]) -> pd.Series:

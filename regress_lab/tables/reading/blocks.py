@@ -15,11 +15,11 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
-from regress_lab.tables.cells import MISSING, first_kinds
-from regress_lab.tables.layout import FOOTER_ROWS, is_comment
 from regress_lab.tables.limits import MEGABYTE, limits
-from regress_lab.tables.separator import records
-from regress_lab.tables.wording import counted, listed
+from regress_lab.tables.reading.cells import MISSING, first_kinds
+from regress_lab.tables.reading.layout import FOOTER_ROWS, is_comment
+from regress_lab.tables.reading.separator import records
+from regress_lab.wording import counted, listed
 
 BLOCK_BYTES = 4 * MEGABYTE
 GAPS = frozenset({*MISSING, *map(str.upper, MISSING), "NaN"})

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
-from regress_lab.tables.table import ROW_LABELS, Table, default_name, find_column
-from regress_lab.tables.tidy import distinct_names
-from regress_lab.tables.wording import counted, named, quoted
+from regress_lab.tables.names import ROW_LABELS, default_name, distinct_names, find_column
+from regress_lab.tables.table import Table
+from regress_lab.wording import counted, named, quoted
 
 _TARGET_FILE = re.compile(
     r"(?i:(?<![a-z])y(?![a-z])|target|label|response|output)|[a-z]Y(?![a-z])|^[yY][A-Zt]"
