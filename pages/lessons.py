@@ -1,4 +1,5 @@
-from regress_lab.ui.lessons import choose_step, show_step
+from regress_lab.ui.lessons.navigation import choose_step
+from regress_lab.ui.lessons.step import show_step
 from regress_lab.ui.router import open_page
 
 visit = open_page()

@@ -20,3 +20,8 @@ def column_scales(X: Floats) -> Floats:
     columns -= columns.mean(axis=1, keepdims=True)
     deviations = np.sqrt(np.square(columns, out=columns).mean(axis=1)) * units
     return np.where(deviations > 0, deviations, 1.0)
+
+
+def standardised(X: Floats) -> Floats:
+    scaled = (X - X[0]) / column_scales(X)
+    return scaled - scaled.mean(axis=0)

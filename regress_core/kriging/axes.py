@@ -3,16 +3,11 @@
 import numpy as np
 
 from regress_core.checks import Floats
-from regress_core.scaling import column_scales
+from regress_core.scaling import column_scales, standardised
 
 SKEWED = 1.0
 FENCE = 6.0  # in interquartile ranges beyond a quartile; farther values are drawn in
 REACH = 0.5  # how far beyond a column's range a query is followed, as a share of that range
-
-
-def standardised(X: Floats) -> Floats:
-    scaled = (X - X[0]) / column_scales(X)
-    return scaled - scaled.mean(axis=0)
 
 
 class Axes:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from regress_core.checks import Floats, Rows
-from regress_core.kriging.axes import Axes, standardised
+from regress_core.kriging.axes import Axes
 from regress_core.kriging.pilot import Pilot
+from regress_core.scaling import standardised
 
 MOST_COLUMNS = 400
 MOST_RAMPS = 6  # for one column

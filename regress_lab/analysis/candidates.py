@@ -10,7 +10,6 @@ from regress_core.estimator import LocalRegressor, Regressor
 from regress_core.plan import Validation
 from regress_core.scaling import column_scales
 from regress_core.scoring import Transform
-from regress_core.splits import sample_rows
 from regress_lab.tables.dataset import Dataset
 
 # Simplest first, which is the order of preference among equals.
@@ -55,17 +54,14 @@ class Fit:
 
 def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
     """`rows` are positions in the dataset, in rising order."""
-    X = dataset.X if len(rows) == len(dataset.y) else dataset.X[rows]  # a copy can be large
-    y, prepare = dataset.y[rows], dataset.prepare
-    transform: Transform = prepare(X) if prepare else np.asarray
-    X = transform(X)
+    (transform, X), y = dataset.learn(rows), dataset.y[rows]
     if name == "mean" or len(rows) == 1:
         return Fit(Mean().fit(X, y), transform)
     if name in ("line", "auto"):
         model = LeastSquares() if name == "line" else AutoLocal(seed=dataset.settings.seed)
         return Fit(model.fit(X, y), transform)
 
-    some = sample_of(dataset, np.arange(len(rows)), MOST_TUNED)
+    some = dataset.sample(np.arange(len(rows)), MOST_TUNED)
     variants, values, sample = _search(name, len(some), X.shape[1])
     cv, seed = _inner_folds(dataset, rows[some]), dataset.settings.seed
     unit_free = y[some] / column_scales(y[some, None])  # so that no squared error overflows
@@ -77,10 +73,6 @@ def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
     variant, curve = variants[best], curves[best]
     edge = {0: "bottom", len(values) - 1: "top"}.get(curve.best_index)
     return Fit(variant.clone(**{variant.knob: curve.best}).fit(X, y), transform, edge)
-
-
-def sample_of(dataset: Dataset, rows: Rows, most: int) -> Rows:
-    return sample_rows(rows, most, seed=dataset.settings.seed)
 
 
 def _search(name: str, rows: int, columns: int) -> tuple[list[LocalRegressor], np.ndarray, int]:

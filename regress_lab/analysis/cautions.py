@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from regress_core.scoring import Progress
 from regress_lab.analysis.errors import Error
 from regress_lab.analysis.scores import Score, cross_validate
 from regress_lab.analysis.structure import find_giveaways, find_groups, find_time_order
@@ -63,17 +62,15 @@ class _Suspicion:
     stricter: Dataset
 
 
-def find_cautions(
-    table: Table, dataset: Dataset, usual: Score, progress: Progress
-) -> list[Caution]:
+def find_cautions(table: Table, dataset: Dataset, usual: Score) -> list[Caution]:
     """Score the model again under each suspicion, and keep those that make a difference."""
     cautions = []
     for suspicion in _suspicions(table, dataset):
         # The question is how the model that predicts will fare, so it is tuned as that one is.
         tuned = suspicion.stricter if suspicion.kind == "giveaway" else dataset
-        strict = cross_validate(tuned, usual.name, progress, folded=suspicion.stricter)
+        strict = cross_validate(tuned, usual.name, folded=suspicion.stricter)
         if strict.error.rmse > NOTABLE * usual.error.rmse:
-            baseline = cross_validate(suspicion.stricter, "mean", progress).error
+            baseline = cross_validate(suspicion.stricter, "mean").error
             useless = "By the stricter test, it does no better than the mean. "
             cautions.append(
                 Caution(
@@ -138,7 +135,7 @@ def _suspicions(table: Table, dataset: Dataset) -> Iterator[_Suspicion]:
             ),
             "Leave out any column that is not known until the target is.",
             replace(settings, roles=(*settings.roles, *((name, "ignore") for name in giveaways))),
-            dataset.select([each.name for each in dataset.variables if each.name not in giveaways]),
+            dataset.select([name for name in dataset.names if name not in giveaways]),
         )
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from regress_core.checks import Floats
-from regress_core.splits import seeded
 from regress_lab.analysis.candidates import Fit
 from regress_lab.tables.dataset import Dataset
 
@@ -22,7 +21,7 @@ def gap_spreads(dataset: Dataset, fit: Fit, X: Floats) -> Floats:
         return spreads
     patterns, pattern_of = np.unique(gaps[gappy], axis=0, return_inverse=True)
     count = np.clip(_MOST_PROBES // len(patterns), *_PROBES_A_PATTERN)
-    probes = dataset.X[seeded(dataset.settings.seed).permutation(len(dataset.X))[:count]]
+    probes = dataset.X[dataset.sample(np.arange(len(dataset.X)), count)]
     holed = np.where(patterns[:, None], np.nan, probes).reshape(-1, X.shape[1])
     moves = fit.predict(dataset.filled(holed)).reshape(len(patterns), -1) - fit.predict(probes)
     spreads[gappy] = np.hypot.reduce(moves / np.sqrt(len(probes)), axis=1)[pattern_of]

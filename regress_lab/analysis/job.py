@@ -4,15 +4,14 @@ The page, the command line, the report and the script all read an `Analysis`, so
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import ThreadpoolController
 
-from regress_core.scoring import Progress
 from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.cautions import Caution, find_cautions
 from regress_lab.analysis.predictions import (
@@ -24,10 +23,10 @@ from regress_lab.analysis.predictions import (
 )
 from regress_lab.analysis.scores import Score, cross_validate, score_test_rows
 from regress_lab.analysis.verdict import Verdict, in_sentence, judge, with_unit
-from regress_lab.settings import Reading, Settings
+from regress_lab.settings import ModelChoice, Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
-from regress_lab.tables.build import build_dataset
-from regress_lab.tables.dataset import Dataset
+from regress_lab.studies.progress import Watcher, unwatched
+from regress_lab.studies.study import Source, Study
 from regress_lab.tables.read import read_table
 from regress_lab.tables.table import Table
 from regress_lab.wording import counted
@@ -36,26 +35,15 @@ T = TypeVar("T")
 # On a busy machine, the threads of BLAS wait for each other, and fits take ten times as long.
 _one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
-# Given a step's key, its description and its work, returns the work's result.
-Runner = Callable[[tuple[Hashable, ...], str, Callable[[Progress], Any]], Any]
 
-
-def _run_quietly(key: tuple[Hashable, ...], doing: str, work: Callable[[Progress], Any]) -> Any:
-    return work(lambda fraction: None)
-
-
-@dataclass(eq=False)
 class Analysis:
-    """Each part is computed when first read, through `run`, which may cache it or show progress."""
+    """Each part is computed when first read."""
 
-    table: Table
-    dataset: Dataset
-    run: Runner = _run_quietly
-
-    def __post_init__(self) -> None:
+    def __init__(self, study: Study, model: ModelChoice) -> None:
+        self.study, self.table = study, study.source.table
+        self.dataset = replace(study.dataset, settings=replace(study.dataset.settings, model=model))
         self.scores: dict[str, Score] = {}  # those computed so far
-        # With the test rows gone, they can choose nothing.
-        self._blind = replace(self.dataset, test=self.dataset.test[:0])
+        self._blind = study.without_test_rows().dataset
 
     def score(self, name: str) -> Score:
         """One model, cross-validated on the training rows."""
@@ -91,7 +79,7 @@ class Analysis:
         score, doing = self.score(self.model), f"Fitting all {counted(len(self.dataset.y), 'row')}"
         stricter = [each.strict.score for each in self.cautions if each.kind != "giveaway"]
         return self._step(
-            ("predictor", self.model), doing, lambda _: fit_predictor(self._blind, score, stricter)
+            ("predictor", self.model), doing, lambda: fit_predictor(self._blind, score, stricter)
         )
 
     @cached_property
@@ -99,7 +87,7 @@ class Analysis:
         """Each variable's share in AutoLocal's predictions."""
         fit = self.predictor.fit if self.model == "auto" else None
         key = ("importances", fit is None)
-        return self._step(key, "Weighing the columns", lambda _: column_shares(self._blind, fit))
+        return self._step(key, "Weighing the columns", lambda: column_shares(self._blind, fit))
 
     def sentences(self) -> list[str]:
         """What follows the headline: the reasons for it, and the chosen model's test error."""
@@ -133,11 +121,12 @@ class Analysis:
         everything = np.arange(len(self.dataset.y))
         return explain(self.predictor.fit.model, everything, predictions.queries[position])
 
-    def _step(self, key: tuple[Hashable, ...], doing: str, work: Callable[[Progress], T]) -> T:
+    def _step(self, key: tuple[Hashable, ...], doing: str, work: Callable[[], T]) -> T:
+        """Hiding or revealing the test rows changes no step, so both share one result."""
         with _one_thread():
-            return self.run(key, doing, work)
+            return self.study.without_test_rows().remember(("analysis", *key), work, doing)
 
 
-def analyse(table: Table, settings: Settings, run: Runner = _run_quietly) -> Analysis:
-    table = replace(table)  # its frame may have been edited since the roles were suggested
-    return Analysis(table, build_dataset(table, settings), run)
+def analyse(table: Table, settings: Settings, watcher: Watcher = unwatched) -> Analysis:
+    table = replace(table)  # its frame may have been edited since its roles were suggested
+    return Analysis(Source.of_table(table, settings, watcher).study(), settings.model)

@@ -72,7 +72,7 @@ def predict_rows(
     low, high = predicted - reach, predicted + reach
 
     given = list(rows.frame.columns)
-    used = [find_column(variable.name, given) for variable in dataset.variables]
+    used = [find_column(name, given) for name in dataset.names]
     blank = rows.frame[used if all(used) else given].isna().all(axis=1).to_numpy()
     faults = {note: at[~blank[at]] for note, at in faults.items()}
     faults["Every variable is missing, so there is no prediction."] = np.flatnonzero(blank)
@@ -95,8 +95,7 @@ def column_shares(dataset: Dataset, fit: Fit | None) -> pd.Series:
     shares = fit.model.importances_
     if isinstance(fit.transform, Transform):
         shares = np.bincount(fit.transform.sources, shares)
-    names = [variable.name for variable in dataset.variables]
-    return pd.Series(shares, names).sort_values(ascending=False, kind="stable")
+    return pd.Series(shares, dataset.names).sort_values(ascending=False, kind="stable")
 
 
 def _rows(positions: Rows) -> str:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regress_core.checks import Floats, Rows
-from regress_core.scoring import Progress
 from regress_core.splits import Fold
-from regress_lab.analysis.candidates import TITLES, fit_candidate, sample_of
+from regress_lab.analysis.candidates import TITLES, fit_candidate
 from regress_lab.analysis.errors import Error, measure
+from regress_lab.studies.progress import in_shares
 from regress_lab.tables.dataset import Dataset
 
 # Limits on work are in rows, never in seconds, so that every machine gives the same numbers.
@@ -47,9 +47,7 @@ class Score:
         return measure(self.residuals, self.clusters)
 
 
-def cross_validate(
-    dataset: Dataset, name: str, progress: Progress, *, folded: Dataset | None = None
-) -> Score:
+def cross_validate(dataset: Dataset, name: str, *, folded: Dataset | None = None) -> Score:
     """Score on folds of the training rows. `folded` sets their rule, but not that of tuning."""
     tuned, dataset = dataset, folded or dataset
     settings, train = dataset.settings, dataset.train
@@ -62,19 +60,19 @@ def cross_validate(
         count = min(count, max(LEAST_FOLDS, -(-ENOUGH_SCORED * count // len(train))))
     chosen = (folds[place] for place in range(count))
     rounds = [_trimmed(dataset, train[fitted], train[held]) for fitted, held in chosen]
-    score = _score(tuned, name, rounds, progress)
+    score = _score(tuned, name, rounds)
     sampled = score.sampled or count < len(folds)
     return replace(score, clusters=_clusters(dataset, score.rows), sampled=sampled)
 
 
-def score_test_rows(dataset: Dataset, name: str, progress: Progress) -> Score:
+def score_test_rows(dataset: Dataset, name: str) -> Score:
     rounds = [_trimmed(dataset, dataset.train, dataset.test, MOST_FITTED)]
-    return _score(dataset, name, rounds, progress)
+    return _score(dataset, name, rounds)
 
 
 def affordable(dataset: Dataset, rows: Rows) -> Rows:
     """As many of the rows as a fit inside a comparison may use."""
-    return sample_of(dataset, rows, min(MOST_FITTED, max(MOST_FITTED_CELLS // dataset.width, 500)))
+    return dataset.sample(rows, min(MOST_FITTED, max(MOST_FITTED_CELLS // dataset.width, 500)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,18 +83,16 @@ class _Round:
 
 
 def _trimmed(dataset: Dataset, fitted: Rows, held: Rows, most_scored: int = MOST_SCORED) -> _Round:
-    rows = affordable(dataset, fitted), sample_of(dataset, held, most_scored)
+    rows = affordable(dataset, fitted), dataset.sample(held, most_scored)
     return _Round(rows, len(rows[0]) < len(fitted), len(rows[1]) < len(held))
 
 
-def _score(dataset: Dataset, name: str, rounds: Sequence[_Round], progress: Progress) -> Score:
-    predictions, edges = [], []
-    for done, each in enumerate(rounds):
-        progress(done / len(rounds))
-        fitted, held = each.rows
-        fit = fit_candidate(dataset, name, fitted)
-        predictions.append(fit.predict(dataset.X[held]))
-        edges.append(fit.edge)
+def _score(dataset: Dataset, name: str, rounds: Sequence[_Round]) -> Score:
+    def predict(each: _Round) -> tuple[Floats, str | None]:
+        fit = fit_candidate(dataset, name, each.rows[0])
+        return fit.predict(dataset.X[each.rows[1]]), fit.edge
+
+    predictions, edges = zip(*in_shares(predict, rounds), strict=True)
     rows, raw = np.concatenate([each.rows[1] for each in rounds]), np.concatenate(predictions)
     return Score(
         name,
@@ -105,7 +101,7 @@ def _score(dataset: Dataset, name: str, rounds: Sequence[_Round], progress: Prog
         dataset.outcome.to_user(raw),
         raw,
         _clusters(dataset, rows),
-        tuple(edges),
+        edges,
         max((len(each.rows[0]) for each in rounds if each.fits_sample), default=None),
         any(each.scores_sample for each in rounds),
     )

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from regress_core.checks import Floats, Rows
-from regress_core.scaling import column_scales
+from regress_core.scaling import standardised
 from regress_core.splits import seeded
 from regress_lab.notation import split_unit
 from regress_lab.tables.dataset import Dataset
@@ -85,9 +85,7 @@ def _parts_of_a_sum(dataset: Dataset, rows: Rows) -> list[str]:
     full = np.flatnonzero(is_number & ~np.isnan(dataset.X[rows]).any(axis=0))
     if not 2 <= len(full) <= min(_MOST_COLUMNS, len(rows) / 3):
         return []
-    both = np.column_stack([dataset.X[np.ix_(rows, full)], dataset.y[rows]])
-    both /= column_scales(both)
-    both -= both.mean(axis=0)
+    both = standardised(np.column_stack([dataset.X[np.ix_(rows, full)], dataset.y[rows]]))
     slopes = np.linalg.lstsq(both[:, :-1], both[:, -1], rcond=None)[0]
     parts = full[np.abs(slopes) > 2 * _SLACK]
     is_exact = np.std(both[:, :-1] @ slopes - both[:, -1]) < _SLACK
@@ -143,7 +141,7 @@ def _is_sorted(values: Floats) -> bool:
 
 def _named_groups(table: Table, dataset: Dataset) -> Iterator[tuple[str, Rows, str | None]]:
     """Columns that the models do not see, such as a patient's ID."""
-    seen = {dataset.target, *(variable.name for variable in dataset.variables)}
+    seen = {dataset.target, *dataset.names}
     for name in [name for name in table.frame.columns if name not in seen][:_MOST_COLUMNS]:
         codes = pd.factorize(table.frame[name].iloc[dataset.rows[dataset.train]])[0]
         alone = -1 - np.arange(len(codes))  # a gap says nothing of a row's group
@@ -189,6 +187,4 @@ def _rank_correlation(first: Floats, second: Floats) -> float:
 
 
 def _correlation(first: Floats, second: Floats) -> float:
-    pair = np.column_stack([first - first[0], second - second[0]])
-    pair /= column_scales(pair)
-    return float((pair - pair.mean(axis=0)).prod(axis=1).mean())
+    return float(standardised(np.column_stack([first, second])).prod(axis=1).mean())

@@ -1,11 +1,9 @@
 """Small multiples: each variable against the target, and one fit at several settings."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import plotly.graph_objects as go
 
-from regress_core.checks import Floats, Rows
+from regress_core.checks import Rows
 from regress_lab.charts import style
 from regress_lab.charts.style import axis, dots, figure, line, on_axis, padded
 from regress_lab.studies.fits import Curves
@@ -24,15 +22,15 @@ def scatter_panel(dataset: Dataset, index: int, rows: Rows, height: int) -> go.F
     )
 
 
-def fit_panel(curves: Curves, fits: Mapping[str, Floats], height: int = 230) -> go.Figure:
-    """The training rows, and curves on `curves.grid`."""
+def fit_panel(curves: Curves, name: str, position: int = 0, height: int = 230) -> go.Figure:
+    """The training rows, and one of the curves."""
     variable, outcome, train = curves.variable, curves.outcome, curves.train
     grid = on_axis(variable, curves.grid)
     points = on_axis(variable, train.X[:, 0]), on_axis(outcome, train.y)
-    traces = [dots("Train", *points, style.MARKERS["Train"] | {"size": 5}, showlegend=False)]
-    traces += [
-        line(name, grid, on_axis(outcome, fit), {"color": style.FIT, "width": 2.5}, showlegend=True)
-        for name, fit in fits.items()
+    fit = on_axis(outcome, curves.fits[position])
+    traces = [
+        dots("Train", *points, style.MARKERS["Train"] | {"size": 5}, showlegend=False),
+        line(name, grid, fit, {"color": style.FIT, "width": 2.5}, showlegend=True),
     ]
     return figure(
         traces,

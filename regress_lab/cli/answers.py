@@ -1,6 +1,7 @@
 """`regress-lab answers`: a lesson's answer key."""
 
 from dataclasses import replace
+from typing import Any
 
 import click
 
@@ -17,13 +18,14 @@ from regress_lab.settings import Settings
     "--test", "test_share", type=click.FloatRange(0, 0.95), help="The share of test rows."
 )
 @click.option("--seed", type=click.IntRange(0), help="The seed of the split and the folds.")
-def answers(lesson: int, data: str | None, **changes: object) -> None:
+def answers(lesson: int, data: str | None, **changes: Any) -> None:
     """Print the answers to LESSON on DATA: a dataset's name, or a file.
 
     Without DATA, the lesson's own dataset is used. The options mean what they mean in a link.
     """
     from regress_lab.lessons.content import lesson_files, read_lesson
     from regress_lab.lessons.key import answer_key
+    from regress_lab.studies.study import Source
     from regress_lab.tables.read import read_table
     from regress_lab.tables.samples import catalogue
     from regress_lab.wording import listed
@@ -35,6 +37,9 @@ def answers(lesson: int, data: str | None, **changes: object) -> None:
     data = data or content.data
     sample = catalogue().get(data.casefold())
     given = {name: value for name, value in changes.items() if value is not None}
-    settings = replace(sample.settings if sample else Settings(), **given)  # type: ignore[arg-type]
-    table = sample.load(replace(sample.recipe, seed=settings.seed)) if sample else read_table(data)
-    echo("\n".join(answer_key(content, table, settings, sample)))
+    settings = replace(sample.settings if sample else Settings(), **given)
+    if sample:
+        source = Source.of_sample(sample, recipe=replace(sample.recipe, seed=settings.seed))
+    else:
+        source = Source.of_table(read_table(data), settings)
+    echo("\n".join(answer_key(content, source, settings)))

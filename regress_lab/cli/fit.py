@@ -1,20 +1,16 @@
 """`regress-lab fit`: the Predict page's job, for a file."""
 
 import json
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import click
 
 from regress_lab.cli.outputs import check_outputs, write_whole
 from regress_lab.cli.table import reading_options
-from regress_lab.cli.terminal import echo
+from regress_lab.cli.terminal import echo, on_the_terminal
 from regress_lab.settings import ModelChoice, Settings, SplitRule
-
-if TYPE_CHECKING:
-    from regress_core.scoring import Progress
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -66,7 +62,7 @@ def fit(
     settings = _settings(settings_file, overrides)
     test = load(test_file) if test_file else None
     table = read_files([load(file) for file in files], settings.reading, test_file=test)
-    analysis = analyse(table, settings, _with_progress)
+    analysis = analyse(table, settings, on_the_terminal)
     new_rows = analysis.read(load(predict)[1]) if predict else None
     if new_rows:
         analysis.dataset.encode(new_rows.frame.head())  # name a missing column before the wait
@@ -104,13 +100,3 @@ def _settings(path: str | None, options: dict[str, Any]) -> Settings:
     elif "split_column" in given and stored.split not in ("time", "group"):
         raise click.ClickException("--by needs --split time or --split group.")
     return replace(stored, reading=replace(stored.reading, **reading), roles=roles, **given)
-
-
-def _with_progress(key: object, doing: str, work: Callable[["Progress"], Any]) -> Any:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
-        task = bars.add_task(doing, total=None)
-        return work(lambda fraction: bars.update(task, total=1, completed=fraction))

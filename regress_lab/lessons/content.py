@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -21,7 +21,9 @@ from pydantic import (
 
 from regress_core import InputError
 from regress_lab.lessons.checking import Answer, Pick
-from regress_lab.lessons.quantities import ANSWERS, WORDS, Case, Loss, Subject, Unavailable, Weights
+from regress_lab.lessons.placeholders import checked_answer, checked_text, compute
+from regress_lab.lessons.subject import Loss, Subject, Weights
+from regress_lab.studies.study import Source, Study
 from regress_lab.tables.samples import catalogue
 from regress_lab.wording import named, quoted
 
@@ -30,61 +32,6 @@ View = Literal[
     "costs", "time-order", "bias-variance", "dimensions", "lwr", "gallery",
 ]  # fmt: skip
 _SHARING_CONTROLS = [["knn", "scikit-learn", "lwr", "folds", "variables"], ["scatter", "baseline"]]
-Escape = Callable[[object], str]
-_PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w+[^{}]*)\}\}")
-
-
-@lru_cache(maxsize=1024)
-def _parse(quantity: str) -> tuple[str, Case]:
-    """Split a text such as "test_error k=9 variable=all"."""
-    name, *pairs = re.sub(r"\s*([=,])\s*", r"\1", quantity).split() or [""]
-    if name not in WORDS | ANSWERS:
-        known = ", ".join(WORDS | ANSWERS)
-        raise ValueError(f"there is no quantity {quoted(name)}. Choose from {known}")
-    options: dict[str, Any] = dict(pair.partition("=")[::2] for pair in pairs)
-    if "among" in options:
-        options["among"] = options["among"].split(",")
-    try:
-        return name, Case(**options)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise ValueError(f"in {quoted(quantity)}, {first['loc'][0]}: {first['msg']}") from error
-
-
-def _compute(quantity: str, subject: Subject) -> Any:
-    name, case = _parse(quantity)
-    try:
-        return (WORDS.get(name) or ANSWERS[name])(subject, case)
-    except InputError as error:  # the rest of the step can still be read
-        raise Unavailable(str(error)) from error
-
-
-def fill(text: str, subject: Subject, escape: Escape = str) -> str:
-    """Put values in the placeholders. Raises Unavailable."""
-    return _PLACEHOLDER.sub(lambda match: escape(_compute(match[1], subject)), text)
-
-
-def fill_paragraphs(text: str, subject: Subject, escape: Escape = str) -> str:
-    """Leave out each paragraph that quotes a value which this data cannot give."""
-    kept = []
-    for paragraph in text.split("\n\n"):
-        try:
-            kept.append(fill(paragraph, subject, escape))
-        except Unavailable:
-            continue
-    return "\n\n".join(kept).strip()
-
-
-def _checked_text(text: str) -> str:
-    for quantity in _PLACEHOLDER.findall(text):
-        _parse(quantity)
-    return text.strip()
-
-
-def _checked_answer(quantity: str) -> str:
-    if _parse(quantity)[0] in WORDS:
-        raise ValueError(f"{quoted(quantity)} can be quoted, but not asked for")
-    return quantity
 
 
 def _checked_dataset(name: str) -> str:
@@ -93,7 +40,7 @@ def _checked_dataset(name: str) -> str:
     return name
 
 
-Text = Annotated[str, AfterValidator(_checked_text)]
+Text = Annotated[str, AfterValidator(checked_text)]
 DatasetName = Annotated[str, AfterValidator(_checked_dataset)]
 
 
@@ -104,7 +51,7 @@ class _Part(BaseModel):
 
 class Exercise(_Part):
     question: Text
-    answer: Annotated[str, AfterValidator(_checked_answer)] | None = None
+    answer: Annotated[str, AfterValidator(checked_answer)] | None = None
     right: str | None = None
     wrong: tuple[str, ...] = ()
     hint: Text
@@ -119,7 +66,7 @@ class Exercise(_Part):
     def solve(self, subject: Subject) -> Answer:
         """Raises Unavailable."""
         if self.answer:
-            return _compute(self.answer, subject)
+            return compute(self.answer, subject)
         # Sorting hides which option is right. Shortest first also puts numbers in order.
         options = sorted({str(self.right), *self.wrong}, key=lambda text: (len(text), text))
         return Pick(str(self.right), tuple(options))
@@ -159,9 +106,15 @@ class Step(_Part):
                 raise ValueError(f"the views {named(clash)} need a step each")
         return self
 
-    def other_data(self, variables: int) -> str | None:
-        """The dataset that takes the place of the student's own, which has so many variables."""
-        return self.data or (self.data_if_one_variable if variables == 1 else None)
+    def study(self, own: Study) -> Study:
+        """The student's `own` study, or the dataset that takes its place, on the step's folds."""
+        name = self.data or (self.data_if_one_variable if len(own.names) == 1 else None)
+        if name is None or (sample := catalogue()[name]) == own.source.sample:
+            return own
+        folds = (own.dataset.settings if self.start.folds else sample.settings).folds
+        return Source.of_sample(sample, own.source.watcher).study(
+            replace(sample.settings, folds=folds)
+        )
 
 
 class Lesson(_Part):

@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from regress_core.estimator import LocalRegressor
 from regress_lab.lessons.checking import Measure
-from regress_lab.notation import exactly
 from regress_lab.studies import fits
-from regress_lab.tables.dataset import Dataset
+from regress_lab.studies.study import Setup
 
 
 @dataclass(frozen=True)
@@ -24,24 +20,16 @@ class Probe:
     line_intercept: Measure
 
 
-def probe_at(dataset: Dataset, model: LocalRegressor, value: float, wanted: float) -> Probe:
-    """At the stop nearest to `wanted`, or to the median if that lies outside the data."""
-    fitted = fits.fit(dataset, model)
-    curves = fits.curves(fitted, [value])
-    stops = fits.query_stops(curves)
-    if not stops[0] <= wanted <= stops[-1]:
-        wanted = fits.typical_query(curves)
-    stop = float(stops[np.abs(stops - wanted).argmin()])
-    probes = fits.probes(fitted, [value], [stop])
+def probe_at(setup: Setup, value: float, wanted: float) -> Probe:
+    curves = fits.curves(setup, [value])
+    stop = curves.stop_near(wanted)
+    probes = fits.probes(setup, [value], [stop])
     height = probes.predictions.item()
     slope = 0.0 if probes.slopes is None else probes.slopes.item()
-    label = exactly(stop)
-    if curves.variable.kind == "date":
-        label = str(np.datetime_as_string(curves.variable.to_user(stop), "auto"))
     return Probe(
         stop,
-        label,
-        Measure(dataset.outcome.to_user(height).item()),
+        curves.variable.label(stop),
+        Measure(curves.outcome.to_user(height).item()),
         Measure(slope),
         Measure(height - slope * probes.queries.item()),
         Measure(curves.slope),

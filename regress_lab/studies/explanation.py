@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from regress_core.checks import Floats, Rows
 from regress_core.estimator import Regressor
+from regress_lab.studies.fits import fit
+from regress_lab.studies.study import Setup, remembered
 from regress_lab.tables.dataset import Dataset
 
 MOST_ROWS = 60
@@ -30,6 +32,11 @@ def explain(model: Regressor, train: Rows, query: ArrayLike) -> Explanation:
         used = np.sort(used[np.argpartition(-np.abs(weights[used]), MOST_ROWS)[:MOST_ROWS]])
     heaviest = used[np.argsort(-np.abs(weights[used]), kind="stable")]
     return Explanation(train[heaviest], weights[heaviest], int(np.count_nonzero(weights)))
+
+
+@remembered("Finding the rows behind it")
+def explain_at(setup: Setup, value: float, query: Floats) -> Explanation:
+    return explain(fit(setup).at(value), setup.dataset.train, query)
 
 
 def rows_behind(dataset: Dataset, explanation: Explanation) -> pd.DataFrame:

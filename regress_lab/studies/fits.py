@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regress_core import KNN, LWR, LeastSquares
+from regress_core import LWR, LeastSquares
 from regress_core.checks import Floats, Rows
-from regress_core.estimator import LocalRegressor
 from regress_core.kernels import KERNELS
 from regress_core.splits import sample_rows
 from regress_lab.studies.knobs import affordable_queries, round_up
+from regress_lab.studies.study import Model, Setup, remembered
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.variable import Variable
 
@@ -35,22 +35,23 @@ class Fitted:
     """A model fitted on all the training rows, and the preparation that they taught."""
 
     dataset: Dataset
-    model: LocalRegressor
+    model: Model
     transform: Callable[[Floats], Floats]
 
     def points(self, rows: Rows, most: int) -> Points:
         rows = sample_rows(rows, most)
         return Points(rows, self.transform(self.dataset.X[rows]), self.dataset.y[rows])
 
-    def at(self, value: float) -> LocalRegressor:
+    def at(self, value: float) -> Model:
         """The model with its knob at `value`. A fit learns nothing from the knob, so it is kept."""
         return copy.copy(self.model).set_params(**{self.model.knob: value})
 
 
-def fit(dataset: Dataset, model: LocalRegressor) -> Fitted:
-    X, prepare = dataset.X[dataset.train], dataset.prepare
-    transform = prepare(X) if prepare else np.asarray
-    return Fitted(dataset, model.clone().fit(transform(X), dataset.y[dataset.train]), transform)
+@remembered("Fitting")
+def fit(setup: Setup) -> Fitted:
+    dataset = setup.dataset
+    transform, X = dataset.learn(dataset.train)
+    return Fitted(dataset, setup.model.clone().fit(X, dataset.y[dataset.train]), transform)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +68,28 @@ class Curves:
     slope: float
     line: Floats  # that line at both ends of the grid
 
+    @property
+    def stops(self) -> Floats:
+        """About a hundred round positions for a query: in the user's units, or days for dates."""
+        low, high = self.grid[[0, -1]]
+        if self.variable.log:
+            return np.unique([float(f"{x:.3g}") for x in np.exp(np.linspace(low, high, 100))])
+        step = round_up((high - low) / 200)
+        stops = np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step
+        return np.unique([float(f"{stop + 0.0:.15g}") for stop in stops])
 
-def curves(fitted: Fitted, values: ArrayLike) -> Curves:
+    def stop_near(self, wanted: float = np.nan) -> float:
+        """The stop nearest to `wanted`, or to the median if that lies outside the data."""
+        stops = self.stops
+        if not stops[0] <= wanted <= stops[-1]:
+            median = float(np.percentile(self.train.X, 50, method="nearest"))
+            wanted = np.exp(median) if self.variable.log else median
+        return float(stops[np.abs(stops - wanted).argmin()])
+
+
+@remembered("Fitting")
+def curves(setup: Setup, values: ArrayLike) -> Curves:
+    fitted = fit(setup)
     dataset, model = fitted.dataset, fitted.model
     train = fitted.points(dataset.train, MOST_DRAWN)
     test = fitted.points(dataset.test, MOST_DRAWN // 4)
@@ -93,22 +114,6 @@ def _span(x: Floats, count: int) -> Floats:
     return np.linspace(x.min() - margin, x.max() + margin, count)
 
 
-def typical_query(result: Curves) -> float:
-    """The median training value, in the units of `query_stops`."""
-    middle = float(np.percentile(result.train.X, 50, method="nearest"))
-    return float(np.exp(middle)) if result.variable.log else middle
-
-
-def query_stops(result: Curves) -> Floats:
-    """About a hundred round positions along the variable: user's units, or days for dates."""
-    low, high = result.grid[[0, -1]]
-    if result.variable.log:
-        return np.unique([float(f"{x:.3g}") for x in np.exp(np.linspace(low, high, 100))])
-    step = round_up((high - low) / 200)
-    stops = np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step
-    return np.unique([float(f"{stop + 0.0:.15g}") for stop in stops])
-
-
 @dataclass(frozen=True, eq=False)
 class Probes:
     """Why the curve is where it is, at each query; the tables are (values, queries)."""
@@ -121,10 +126,11 @@ class Probes:
     reach: float
 
 
-def probes(fitted: Fitted, values: ArrayLike, stops: ArrayLike) -> Probes:
-    model = fitted.model
-    queries = np.log(stops) if fitted.dataset.variables[0].log else np.asarray(stops)
-    radii = model.radius_path(queries, values) * model.scales_[0]  # type: ignore[attr-defined]
+@remembered("Fitting")
+def probes(setup: Setup, values: ArrayLike, stops: ArrayLike) -> Probes:
+    model = fit(setup).model
+    queries = np.log(stops) if setup.dataset.variables[0].log else np.asarray(stops)
+    radii = model.radius_path(queries, values) * model.scales_[0]
     offsets = np.abs(np.linspace(-1, 1, 61))
     if isinstance(model, LWR):
         kernel = KERNELS[model.kernel]
@@ -133,7 +139,7 @@ def probes(fitted: Fitted, values: ArrayLike, stops: ArrayLike) -> Probes:
         profile = kernel.weight(offsets * reach)
         return Probes(queries, predictions, radii, slopes[..., 0], profile, reach)
     # 1/d has no top, so it is drawn level over the nearest tenth.
-    by_distance = isinstance(model, KNN) and model.weights == "distance"
+    by_distance = model.weights == "distance"
     profile = 0.1 / np.maximum(offsets, 0.1) if by_distance else np.ones_like(offsets)
     return Probes(queries, model.predict_path(queries, values), radii, None, profile, 1.0)
 
@@ -159,9 +165,11 @@ class Cloud:
         return self.train, self.train_predictions
 
 
-def cloud(fitted: Fitted, values: ArrayLike) -> Cloud:
+@remembered("Fitting")
+def cloud(setup: Setup, values: ArrayLike) -> Cloud:
+    fitted = fit(setup)
     dataset, model = fitted.dataset, fitted.model
-    affordable = affordable_queries(dataset, model, curve=False)
+    affordable = affordable_queries(dataset, model)
     test = _by_target(fitted.points(dataset.test, min(affordable, MOST_MOVED * 2 // 3)))
     train = _by_target(fitted.points(dataset.train, min(affordable, MOST_MOVED - len(test.y))))
     predicted = np.split(model.predict_path(np.r_[train.X, test.X], values), [len(train.y)], axis=1)
@@ -175,6 +183,15 @@ def cloud(fitted: Fitted, values: ArrayLike) -> Cloud:
     return Cloud(
         dataset.variables, dataset.outcome, train, test, predicted[0], predicted[1], axes, surfaces
     )
+
+
+@remembered("Fitting")
+def local_plane(setup: Setup, tau: float, query: Floats) -> tuple[float, Floats]:
+    """The intercept and the slopes."""
+    model = fit(setup).at(tau)
+    assert isinstance(model, LWR)
+    (intercept,), (slopes,) = model.local_line(query[None])
+    return intercept, slopes
 
 
 def _by_target(points: Points) -> Points:

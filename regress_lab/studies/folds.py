@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from regress_lab.tables.dataset import Dataset
+from regress_lab.studies.study import Study, remembered
 
 MOST_ROUNDS = 12
 
@@ -25,8 +25,10 @@ class FoldMap:
     order: str
 
 
-def map_folds(dataset: Dataset) -> FoldMap:
+@remembered("Making the folds")
+def map_folds(study: Study) -> FoldMap:
     """Of many rounds, some that are evenly spread."""
+    dataset = study.dataset
     rows, cv, forward = len(dataset.train), dataset.cv(), dataset.times is not None
     rounds = rows if cv == "loo" else len(cv)
     blocks = []
@@ -46,14 +48,16 @@ def map_folds(dataset: Dataset) -> FoldMap:
     return FoldMap(tuple(block for block in blocks if block.size), rounds, order)
 
 
-def describe_folds(dataset: Dataset) -> str:
-    cv = dataset.cv()
+@remembered("Making the folds")
+def describe_folds(study: Study) -> str:
+    cv, forward = study.dataset.cv(), study.dataset.times is not None
     if cv == "loo":
         return "leave-one-out"
-    return f"{len(cv)} {'forward folds' if dataset.times is not None else 'folds'}"
+    return f"{len(cv)} {'forward folds' if forward else 'folds'}"
 
 
-def fewest_fitted_rows(dataset: Dataset) -> int:
+@remembered("Making the folds")
+def fewest_fitted_rows(study: Study) -> int:
     """The training rows of the smallest round."""
-    cv = dataset.cv()
-    return len(dataset.train) - 1 if cv == "loo" else min(len(fitted) for fitted, _ in cv)
+    cv, rows = study.dataset.cv(), len(study.dataset.train)
+    return rows - 1 if cv == "loo" else min(len(fitted) for fitted, _ in cv)

@@ -14,10 +14,6 @@ _TAU_STEPS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5
 _COARSE_TAU_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 
 
-def is_curve(dataset: Dataset) -> bool:
-    return len(dataset.variables) == 1 and dataset.variables[0].kind != "category"
-
-
 def k_values(top: int, rows: int, *, for_slider: bool = False) -> Rows:
     """Every k to `top`; on many rows a log-spaced grid, and even steps too for a slider."""
     if rows <= SMALL or top <= 200:
@@ -26,14 +22,14 @@ def k_values(top: int, rows: int, *, for_slider: bool = False) -> Rows:
     return np.unique(np.rint(grid).astype(np.intp))
 
 
-def tau_values(dataset: Dataset, *, curve: bool) -> Floats:
+def tau_values(dataset: Dataset) -> Floats:
     """Round values of τ, evenly spread on a log scale, in standard deviations.
 
     The top lies beyond the typical distance between rows, which grows with the variables.
     """
     large = len(dataset.train) > SMALL
     steps: tuple[float, ...]
-    if curve:
+    if dataset.is_curve:
         steps, low, high = _TAU_STEPS, 0.003 if large else 0.01, 20.0
     else:
         steps = (1, 1.5, 2, 3, 5, 7) if large else _COARSE_TAU_STEPS
@@ -42,9 +38,9 @@ def tau_values(dataset: Dataset, *, curve: bool) -> Floats:
     return np.array([tau for tau in taus if low <= tau <= high])
 
 
-def affordable_queries(dataset: Dataset, model: LocalRegressor, *, curve: bool) -> int:
+def affordable_queries(dataset: Dataset, model: LocalRegressor) -> int:
     """How many queries take about a second, at every value of the knob."""
-    if curve:
+    if dataset.is_curve:
         return 10_000 if len(dataset.train) <= 10_000 else 3_000
     width = max(dataset.width, 4)
     pairs = 2e9 / width if isinstance(model, KNN) else 4e8 / width**2

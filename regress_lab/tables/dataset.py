@@ -10,7 +10,7 @@ import pandas as pd
 
 from regress_core import InputError
 from regress_core.checks import Floats, Rows
-from regress_core.splits import Fold
+from regress_core.splits import Fold, sample_rows
 from regress_lab.settings import Settings
 from regress_lab.tables.names import default_name, find_column, named_column
 from regress_lab.tables.prepare import GapFiller, Transform
@@ -43,6 +43,11 @@ class Dataset(Split):
         return [variable.name for variable in self.variables]
 
     @property
+    def is_curve(self) -> bool:
+        """Whether a fit can be drawn as a curve."""
+        return len(self.variables) == 1 and self.variables[0].kind != "category"
+
+    @property
     def width(self) -> int:
         """The most columns that a model sees, since each level of a category can be one."""
         return sum(len(variable.levels) or 1 for variable in self.variables)
@@ -58,6 +63,9 @@ class Dataset(Split):
         X, prepare = self.X if len(rows) == len(self.y) else self.X[rows], self.prepare
         transform = prepare(X) if prepare else np.asarray
         return transform, transform(X)
+
+    def sample(self, rows: Rows, most: int) -> Rows:
+        return sample_rows(rows, most, seed=self.settings.seed)
 
     def cv(self) -> Literal["loo"] | Sequence[Fold]:
         """Folds by the rule of the split, as positions within the training rows."""

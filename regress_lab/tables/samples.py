@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from regress_core.checks import Floats
 from regress_lab.locations import APP_FOLDER
 from regress_lab.settings import Settings
 from regress_lab.settings_file import read_settings
@@ -33,6 +34,10 @@ class Sample:
     generator: Callable[[Recipe], pd.DataFrame] | None = None
     recipe: Recipe = field(default_factory=Recipe)
     standardise: bool = False  # for k-NN; lesson 1 works in the raw units
+
+    @property
+    def truth(self) -> Callable[[Floats], Floats] | None:
+        return self.generator.truth if isinstance(self.generator, Curve) else None
 
     def load(self, recipe: Recipe | None = None) -> Table:
         if self.generator:

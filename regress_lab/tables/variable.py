@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from regress_core import InputError
 from regress_core.checks import Floats
+from regress_lab.notation import exactly
 from regress_lab.tables.names import folded
 from regress_lab.tables.reading.dates import parse_dates
 from regress_lab.tables.reading.numerals import parse_numbers, shown_mark
@@ -59,6 +60,12 @@ class Variable:
             return _EPOCH + np.rint(numbers * 86_400_000).astype("timedelta64[ms]")
         with np.errstate(over="ignore"):
             return np.exp(numbers) if self.log else numbers
+
+    def label(self, stop: float) -> str:
+        """A number in the user's units, or days as a date; distinct values get distinct labels."""
+        if self.kind != "date":
+            return exactly(stop)
+        return str(pd.Timestamp(self.to_user([stop])[0])).removesuffix(" 00:00:00")
 
 
 def describe(column: pd.Series, kind: Kind, *, log: bool = False) -> Variable:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from regress_lab.settings import Role, Settings
+from regress_lab.studies.study import Source
 from regress_lab.tables.names import find_column
 from regress_lab.ui import address
-from regress_lab.ui.address import Choice
-from regress_lab.ui.study import Source
+from regress_lab.ui.choice import Choice, column_spellings, number, one_of, some_of, whole
 
 MOST_FOLDS = 100
 
@@ -52,22 +52,22 @@ def _natural_role(kind: str) -> Role:
 
 
 def seed_choice(default: int = 0) -> Choice[int]:
-    return address.whole("seed", 0, 2**31 - 1, default)
+    return whole("seed", 0, 2**31 - 1, default)
 
 
 def data_choices(source: Source, usual: Settings) -> DataChoices:
     """Read the choices from the address. `usual` is resolved, and holds their defaults."""
-    frame, spell = source.table.frame, source.spellings
+    frame, spell = source.table.frame, column_spellings(source)
     columns = list(frame.columns)
     kinds = {name: _natural_role(dtype.kind) for name, dtype in frame.dtypes.items()}
     numeric = [name for name in columns if kinds[name] == "number"]
     roles = {name: each.role for name, each in source.table.suggestions.items()}
     roles |= {str(find_column(name, columns)): role for name, role in usual.roles}
-    target = address.one_of("target", numeric, str(usual.target), spell)
+    target = one_of("target", numeric, str(usual.target), spell)
     others = [name for name in columns if name != target.value]
 
     rules = ["random", "time", "group", *(["given"] if source.table.is_test is not None else [])]
-    split = address.one_of("split", rules, usual.split)
+    split = one_of("split", rules, usual.split)
     by: list[str | None] = [None]
     if split.value == "time":
         by = [name for name in others if kinds[name] == "date"] + by
@@ -78,7 +78,7 @@ def data_choices(source: Source, usual: Settings) -> DataChoices:
         usual.split_column if split.value == usual.split and usual.split_column in by else by[0]
     )
 
-    counts = address.one_of("folds", [*range(2, MOST_FOLDS + 1), "loo"], usual.folds)
+    counts = one_of("folds", [*range(2, MOST_FOLDS + 1), "loo"], usual.folds)
     offered: list[Any] = sorted({2, 3, 5, 10, counts.value} - {"loo"})
     if split.value in ("random", "given"):
         offered.append("loo")
@@ -86,14 +86,12 @@ def data_choices(source: Source, usual: Settings) -> DataChoices:
     return DataChoices(
         source,
         target,
-        address.some_of("drop", columns, [n for n in columns if roles[n] == "ignore"], spell),
-        address.some_of(
-            "categories", numeric, [n for n in numeric if roles[n] == "category"], spell
-        ),
-        address.some_of("log", numeric, [n for n in numeric if n in usual.logged], spell),
+        some_of("drop", columns, [n for n in columns if roles[n] == "ignore"], spell),
+        some_of("categories", numeric, [n for n in numeric if roles[n] == "category"], spell),
+        some_of("log", numeric, [n for n in numeric if n in usual.logged], spell),
         split,
-        address.one_of("by", by, column, lambda name: spell(name) if name else ["none"]),
-        address.number("test", [0, 0.1, 0.2, 0.3, 0.5], usual.test_share, 0, 0.95),
+        one_of("by", by, column, spell),
+        number("test", [0, 0.1, 0.2, 0.3, 0.5], usual.test_share, 0, 0.95),
         replace(folds, limits={"options": offered}),
         seed_choice(usual.seed),
     )

@@ -2,15 +2,14 @@
 
 import streamlit as st
 
+from regress_lab.studies.study import Study
 from regress_lab.ui import address
-from regress_lab.ui.study import Study
 from regress_lab.ui.text import plain
 from regress_lab.wording import counted
 
 
 def heading(question: str, study: Study) -> None:
-    dataset = study.dataset
-    tested = study.hidden_test_rows or len(dataset.test)
+    dataset, tested = study.dataset, study.test_rows
     with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
         st.title(question, anchor=False, width="content")
         st.caption(

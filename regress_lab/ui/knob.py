@@ -10,11 +10,12 @@ import streamlit as st
 from regress_core import ErrorCurve
 from regress_lab.charts.scene import Scene
 from regress_lab.notation import exactly
-from regress_lab.studies.tuning import score_values
+from regress_lab.studies.study import Setup
+from regress_lab.studies.tuning import including
 from regress_lab.ui import address
-from regress_lab.ui.address import Choice
+from regress_lab.ui.choice import Choice, number, whole
 from regress_lab.ui.live import Cursor, Slider, follow, show_chart
-from regress_lab.ui.model_choices import Setup, tuned
+from regress_lab.ui.model_choices import tuned
 
 _LABELS = {
     "k": "k, the number of neighbours",
@@ -38,10 +39,10 @@ class Knob:
 
     def choice(self) -> Choice[Any]:
         if self.name == "k":
-            whole = address.whole(self.key, 1, self.values[-1], self.default)
-            return replace(whole, spell=lambda k: str(self._snapped(k, whole.value)))
+            any_k = whole(self.key, 1, self.values[-1], self.default)
+            return replace(any_k, spell=lambda k: str(self._snapped(k, any_k.value)))
         # A stop for a link's own value would put the thumb out of step with the frames.
-        linked = address.number(self.key, [], self.default, self.values[0], self.values[-1])
+        linked = number(self.key, [], self.default, self.values[0], self.values[-1])
         known = self.values[self._nearest(linked.value)]
         return replace(linked, value=known, limits={"options": self.values})
 
@@ -67,15 +68,13 @@ def choose_knob(setup: Setup) -> tuple[Knob, ErrorCurve]:
     """The knob, and the errors at its values, which grow to hold the one that a link names."""
     name, rows, errors = setup.model.knob, len(setup.study.dataset.train), tuned(setup)
     if name == "k":
-        wanted: float = address.whole("k", 1, rows, int(errors.best)).value
+        wanted: float = whole("k", 1, rows, int(errors.best)).value
         if wanted > errors.values[-1]:
             address.chosen()["every"] = "1"
             errors = tuned(setup)
     else:
-        wanted = address.number("tau", [], errors.best, 1e-4, 1e4).value
-    if wanted not in errors.values:
-        values = np.union1d(errors.values, [wanted])
-        errors = setup.study.compute(score_values, setup.model, values, setup.loss, doing="Scoring")
+        wanted = number("tau", [], errors.best, 1e-4, 1e4).value
+    errors = including(setup, errors, wanted)
     return Knob(name, name, errors.values.tolist(), errors.best), errors
 
 

@@ -1,6 +1,5 @@
 """The controls that choose a method, its options and its variables."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -8,31 +7,20 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from regress_core import KNN, LWR, ErrorCurve
-from regress_core.estimator import LocalRegressor
 from regress_core.kernels import KERNELS
 from regress_core.losses import LOSSES
 from regress_core.lwr import MAX_QUADRATIC_COLUMNS
 from regress_lab.charts.style import LOSS_NAMES
 from regress_lab.notation import exactly
+from regress_lab.studies.columns import opening_variable
 from regress_lab.studies.folds import fewest_fitted_rows
-from regress_lab.studies.tuning import opening_variable, tune
-from regress_lab.ui import address
-from regress_lab.ui.address import Choice
-from regress_lab.ui.study import Study
+from regress_lab.studies.study import Setup, Study
+from regress_lab.studies.tuning import score_every_k, tune
+from regress_lab.ui.choice import Choice, column_spellings, flag, number, one_of, whole
 
 METHODS = {"knn": "k-NN", "lwr": "LWR"}
 _DEGREES = {0: "Mean", 1: "Line", 2: "Parabola"}
 _ALL = ("all",)  # no column's name can equal it
-
-
-@dataclass(frozen=True)
-class Setup:
-    """A method with its options, on some of the variables."""
-
-    method: str
-    study: Study
-    model: LocalRegressor
-    loss: str
 
 
 def control_rows(brief: bool) -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerator]:
@@ -46,7 +34,7 @@ def control_rows(brief: bool) -> tuple[DeltaGenerator, DeltaGenerator, DeltaGene
 
 
 def choose_method() -> str:
-    return address.one_of("method", list(METHODS), "knn").show(
+    return one_of("method", list(METHODS), "knn").show(
         st.segmented_control,
         "Method",
         labels=METHODS,
@@ -56,18 +44,14 @@ def choose_method() -> str:
     )
 
 
-def usual_variable(study: Study) -> str:
-    return study.compute(opening_variable, study.source.sample is not None)
-
-
 def choose_variables(study: Study) -> Study:
-    names, spell = study.names, study.source.spellings
+    names, spell = study.names, column_spellings(study.source)
     several = len(names) > 1
-    variable: Choice[Any] = address.one_of(
+    variable: Choice[Any] = one_of(
         "variable",
         [*names, _ALL] if several else names,
-        usual_variable(study),
-        lambda name: ["all"] if name == _ALL else spell(name) + ([] if several else ["all"]),
+        opening_variable(study),
+        lambda name: ["all"] if name == _ALL else [*spell(name), *([] if several else ["all"])],
     )
     variable.show(
         st.selectbox,
@@ -79,7 +63,7 @@ def choose_variables(study: Study) -> Study:
     if variable.value == _ALL or not several:
         return study
     others = [None, *(name for name in names if name != variable.value)]
-    second = address.one_of("second", others, None, lambda name: spell(name) if name else ["none"])
+    second = one_of("second", others, None, spell)
     second.show(
         st.selectbox,
         "Second variable",
@@ -91,35 +75,27 @@ def choose_variables(study: Study) -> Study:
     return study.select([name for name in (variable.value, second.value) if name])
 
 
-def usual_model(method: str, study: Study) -> LocalRegressor:
-    return KNN(1, scale=_scaled(study)) if method == "knn" else LWR(scale=True)
-
-
-def _scaled(study: Study) -> bool:
-    return study.source.sample is None or study.source.sample.standardise
-
-
 def choose_options(method: str, study: Study) -> Setup:
     with st.popover("Options", icon=":material/tune:"):
         model = _knn_options(study) if method == "knn" else _lwr_options(study)
-        loss = address.one_of("loss", list(LOSSES), "squared").show(
+        loss = one_of("loss", list(LOSSES), "squared").show(
             st.selectbox,
             "Error",
             format_func=lambda name: LOSS_NAMES[name].capitalize(),
             help="How a miss is counted; s is the true value and ŝ the prediction.",
         )
-    return Setup(method, study, model, loss)
+    return Setup(study, model, loss)
 
 
 def _knn_options(study: Study) -> KNN:
-    weights = address.one_of("weights", ["uniform", "distance"], "uniform").show(
+    weights = one_of("weights", ["uniform", "distance"], "uniform").show(
         st.segmented_control,
         "Weights",
         format_func=str.capitalize,
         required=True,
         help="Uniform: every neighbour counts equally. Distance: each counts as 1/distance.",
     )
-    scale = address.flag("scale", _scaled(study)).show(
+    scale = flag("scale", study.usual("knn").model.scale).show(
         st.toggle,
         "Standardise the variables",
         disabled=len(study.names) == 1,
@@ -132,27 +108,27 @@ def _knn_options(study: Study) -> KNN:
 def _lwr_options(study: Study) -> LWR:
     dataset = study.dataset
     degrees = [0, 1, 2] if dataset.width <= MAX_QUADRATIC_COLUMNS else [0, 1]
-    degree = address.one_of("degree", degrees, 1).show(
+    degree = one_of("degree", degrees, 1).show(
         st.segmented_control,
         "Local fit",
         labels=_DEGREES,
         required=True,
         help="What is fitted around each query: a polynomial of degree 0, 1 or 2.",
     )
-    kernel = address.one_of("kernel", list(KERNELS), "gaussian").show(
+    kernel = one_of("kernel", list(KERNELS), "gaussian").show(
         st.selectbox,
         "Kernel",
         format_func=str.capitalize,
         help="How weight falls with distance. All but the Gaussian end at τ.",
     )
-    fewest = study.compute(fewest_fitted_rows)
-    neighbors = address.whole("neighbors", 0, fewest, 0).show(
+    fewest = fewest_fitted_rows(study)
+    neighbors = whole("neighbors", 0, fewest, 0).show(
         st.number_input,
         "Bandwidth from neighbours",
         help="With m above 0, the bandwidth is τ times the distance to the m-th nearest row, "
         "so it widens where the data are sparse.",
     )
-    ridge = address.number("ridge", [0, 0.001, 0.01, 0.1, 1], 0.0, 0, 1e6).show(
+    ridge = number("ridge", [0, 0.001, 0.01, 0.1, 1], 0.0, 0, 1e6).show(
         st.selectbox, "Ridge", format_func=exactly, help="Shrinks the local slopes."
     )
     return LWR(degree=degree, kernel=kernel, neighbors=neighbors or None, ridge=ridge, scale=True)
@@ -160,5 +136,4 @@ def _lwr_options(study: Study) -> LWR:
 
 def tuned(setup: Setup) -> ErrorCurve:
     """The error curve, over every k if the visitor asked for that."""
-    every = setup.method == "knn" and address.flag("every").value
-    return setup.study.compute(tune, setup.model, setup.loss, every, doing="Scoring every setting")
+    return score_every_k(setup) if setup.method == "knn" and flag("every").value else tune(setup)

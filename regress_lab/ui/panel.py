@@ -4,13 +4,14 @@ import streamlit as st
 from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from regress_lab.ui import address
+from regress_lab.ui.choice import some_of
 
 _NAMES = ("rows", "code", "parametric", "weights", "formula", "gallery")
 
 
 def panel(name: str, label: str) -> ExpanderContainer:
     """Its `open` says whether costly content is needed."""
-    opened, key = address.some_of("open", _NAMES, [], lambda each: [each]), f"open_{name}"
+    opened, key = some_of("open", _NAMES, [], lambda each: [each]), f"open_{name}"
 
     def store() -> None:
         # Read afresh: a fragment may have opened another since this one was drawn.

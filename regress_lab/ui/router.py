@@ -8,11 +8,13 @@ import streamlit as st
 from regress_core import InputError
 from regress_lab.locations import APP_FOLDER
 from regress_lab.ui import address
-from regress_lab.ui.housekeeping import give_way, prepare_server
+from regress_lab.ui.desk import read_offer
+from regress_lab.ui.server import give_way, prepare_server
 from regress_lab.ui.share import share_controls
 from regress_lab.ui.sidebar import Visit, choose_data
-from regress_lab.ui.text import plain
-from regress_lab.ui.upload import read_offer, upload_box
+from regress_lab.ui.text import plain, show_error
+from regress_lab.ui.upload import upload_box
+from regress_lab.ui.waiting import PROGRESS_SLOT
 
 # Each address equals its file's name, which a deep link to a cold server relies on.
 PAGES = {
@@ -49,13 +51,13 @@ def route() -> None:
     address.read()
     give_way()
     notices = st.container(key="notices")
-    st.session_state["progress slot"] = notices.empty()
+    st.session_state[PROGRESS_SLOT] = notices.empty()
     with st.container(key="page"):
         try:
             read_offer()
             visit = choose_data()
         except InputError as error:
-            st.error(plain(error), icon=":material/error:")
+            show_error(error)
             upload_box()
         else:
             _show(page, visit)
@@ -75,7 +77,7 @@ def _show(page: st.Page, visit: Visit | None) -> None:
     try:
         page.run()
     except InputError as error:
-        st.error(plain(error), icon=":material/error:")
+        show_error(error)
     finally:
         _visit.reset(token)
 

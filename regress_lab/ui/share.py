@@ -6,7 +6,8 @@ import segno
 import streamlit as st
 
 from regress_lab.ui import address
-from regress_lab.ui.upload import UPLOAD
+from regress_lab.ui.choice import flag
+from regress_lab.ui.desk import UPLOAD
 
 
 def share_controls() -> None:
@@ -17,7 +18,7 @@ def share_controls() -> None:
 
 @st.dialog("Share this screen")
 def _dialog() -> None:
-    choices, hidden = address.chosen(), address.flag("hide").value
+    choices, hidden = address.chosen(), flag("hide").value
     if st.toggle("Hide the test error until the viewer reveals it", hidden) != hidden:
         # Hide it on this screen too, which may be on a projector.
         address.update({} if hidden else {"hide": "1"}, forget=["hide"])

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import streamlit as st
 
 from regress_core import InputError
+from regress_lab.studies.study import Source, Study
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.samples import Sample, catalogue
 from regress_lab.ui import address
+from regress_lab.ui.choice import flag, number, one_of, whole
 from regress_lab.ui.data_choices import DataChoices, data_choices, seed_choice
-from regress_lab.ui.study import Source, Study, open_sample
-from regress_lab.ui.upload import UPLOAD, desk
+from regress_lab.ui.desk import UPLOAD, desk
+from regress_lab.ui.waiting import on_the_page
 
 DEFAULT_SAMPLE = "concrete"
 _RULES = {
@@ -35,7 +37,7 @@ def choose_data() -> Visit | None:
     titles = {key: sample.title for key, sample in samples.items()}
     if upload or address.chosen().get("data", "").casefold() == UPLOAD:
         titles = {UPLOAD: upload.table.name if upload else "Your file"} | titles
-    data = address.one_of("data", list(titles), DEFAULT_SAMPLE)
+    data = one_of("data", list(titles), DEFAULT_SAMPLE)
     address.chosen()["data"] = data.value
     data.show(
         st.sidebar.selectbox,
@@ -55,13 +57,15 @@ def choose_data() -> Visit | None:
 
 def _open(sample: Sample) -> Source:
     if not sample.generator:
-        return open_sample(sample)
+        return Source.of_sample(sample, on_the_page)
     left, right = st.sidebar.columns(2)
-    rows = address.whole("rows", 5, 20_000, sample.recipe.rows)
-    noise = address.number("noise", [0, 0.1, 0.3, 0.5, 1, 2], sample.recipe.noise, 0, 100)
+    rows = whole("rows", 5, 20_000, sample.recipe.rows)
+    noise = number("noise", [0, 0.1, 0.3, 0.5, 1, 2], sample.recipe.noise, 0, 100)
     rows.show(left.number_input, "Rows", step=20, resets=("k", "query", "row", "neighbors"))
     noise.show(right.selectbox, "Noise", format_func="{:g}".format, help="A standard deviation.")
-    return open_sample(sample, Recipe(rows.value, noise.value, seed_choice().value))
+    return Source.of_sample(
+        sample, on_the_page, Recipe(rows.value, noise.value, seed_choice().value)
+    )
 
 
 def build_visit(source: Source) -> Visit:
@@ -80,7 +84,7 @@ def build_visit(source: Source) -> Visit:
         except InputError as error:
             address.notify(f"{error} The change was undone.")
     st.session_state["last good choices"] = {source.key: dict(address.chosen())}
-    return Visit(study.without_test_rows() if address.flag("hide").value else study, choices)
+    return Visit(study.without_test_rows() if flag("hide").value else study, choices)
 
 
 def _split_controls(choices: DataChoices) -> None:

@@ -3,9 +3,9 @@
 import math
 import re
 
-import pandas as pd
+import streamlit as st
 
-from regress_lab.notation import exactly, figures, split_unit
+from regress_lab.notation import figures, split_unit
 from regress_lab.tables.variable import Variable
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -27,8 +27,5 @@ def amount(variable: Variable, value: float) -> str:
     return f"{figures(value, 3)} {plain(unit)}".strip()
 
 
-def stop_label(variable: Variable, stop: float) -> str:
-    """A position of the query slider; distinct positions get distinct labels."""
-    if variable.kind != "date":
-        return exactly(stop)
-    return str(pd.Timestamp(variable.to_user([stop])[0])).removesuffix(" 00:00:00")
+def show_error(error: object) -> None:
+    st.error(plain(error), icon=":material/error:")

@@ -1,27 +1,18 @@
-"""A visitor's own file. It stays in their session's memory, with everything computed from it."""
+"""The controls that take a visitor's files, and say how to read them."""
 
-import uuid
-import weakref
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-import psutil
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from regress_core import InputError
-from regress_lab.settings import Reading, Settings
-from regress_lab.tables.limits import MEGABYTE, limits, memory_megabytes
-from regress_lab.tables.read import File, read_files
-from regress_lab.ui import address
-from regress_lab.ui.cache import UPLOAD_TURNS, Cache, size_of, turn
-from regress_lab.ui.study import Source
-from regress_lab.ui.text import plain
+from regress_lab.tables.limits import limits
+from regress_lab.tables.read import File
+from regress_lab.ui.desk import Desk, Offer, desk
+from regress_lab.ui.text import show_error
 from regress_lab.wording import named
 
-UPLOAD = "upload"
-UPLOADS: weakref.WeakSet[Source] = weakref.WeakSet()  # those that are still in memory
 _OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {
     "separator": (
         "Separator",
@@ -36,77 +27,6 @@ _OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {
     ),
     "day_first": ("Dates", {True: "Day first", False: "Month first"}),
 }
-
-
-@dataclass(frozen=True)
-class Offer:
-    """Files and how to read them. The bytes are kept, so that they can be read another way."""
-
-    files: Sequence[File] = ()
-    test_file: File | None = None
-    reading: Reading = field(default_factory=Reading)
-
-
-@dataclass
-class Desk:
-    """The last offer, and the last one that could be read."""
-
-    offer: Offer = field(default_factory=Offer)
-    unread: bool = False
-    error: str | None = None
-    accepted: Offer = field(default_factory=Offer)
-    source: Source | None = None
-
-    def put(self, offer: Offer) -> None:
-        self.offer, self.unread = offer, True
-
-
-def desk() -> Desk:
-    return st.session_state.setdefault("upload desk", Desk())
-
-
-def read_offer() -> None:
-    """Switch to a new offer. If it cannot be read, the data and choices stay as they were."""
-    state = desk()
-    if not state.unread:
-        return
-    try:
-        accept(state.offer)
-    except InputError as error:
-        state.error = str(error)
-    state.unread = False
-
-
-def accept(offer: Offer, settings: Settings | None = None) -> Source:
-    """Read the files, check that they give a dataset, and make them the current data."""
-    state = desk()
-    with st.spinner("Reading the file…", show_time=True), turn(UPLOAD_TURNS):
-        _check_room()
-        table = read_files(offer.files, offer.reading, test_file=offer.test_file)
-    cache = Cache(16 * MEGABYTE + 6 * size_of(table.frame), UPLOAD_TURNS)
-    source = Source(table, Settings(reading=offer.reading), cache, uuid.uuid4())
-    UPLOADS.add(source)
-    source.study(settings)
-    # Choices stay for a link that was waiting for its file, and for the same columns read again.
-    keep = address.chosen().get("data") == UPLOAD and (
-        state.source is None
-        or (
-            offer.files is state.accepted.files
-            and table.frame.columns.equals(state.source.table.frame.columns)
-        )
-    )
-    address.update({"data": UPLOAD}, forget=() if keep else address.DATASET_KEYS)
-    state.offer, state.accepted, state.source, state.error = offer, offer, source, None
-    return source
-
-
-def _check_room() -> None:
-    in_use = psutil.Process().memory_info().rss / MEGABYTE
-    if UPLOADS and in_use > 0.6 * memory_megabytes():  # the rest is for fits while they run
-        raise InputError(
-            f"The server's {memory_megabytes():,} MB of memory are nearly full of visitors' files. "
-            "Try again in a few minutes, or run Regress Lab on your own computer."
-        )
 
 
 def drop_zone(label: str, name: str, take: Callable[[list[File]], None], **options: Any) -> None:
@@ -139,10 +59,7 @@ def upload_box() -> None:
     )
     if state.error:
         names = named([name for name, _ in state.offer.files])
-        st.error(
-            plain(f"Could not use {names}, so nothing changed. {state.error}"),
-            icon=":material/error:",
-        )
+        show_error(f"Could not use {names}, so nothing changed. {state.error}")
     with st.container(horizontal=True):
         with st.popover("Paste a table"), st.form("paste", border=False, clear_on_submit=True):
             st.text_area("Cells copied from a spreadsheet", key="pasted", height=160)

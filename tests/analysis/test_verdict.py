@@ -24,7 +24,8 @@ def analysis():
 
 
 def with_y(analysis, y):
-    return Analysis(analysis.table, replace(analysis.dataset, y=y))
+    study = replace(analysis.study, dataset=replace(analysis.dataset, y=y), key=y.tobytes())
+    return Analysis(study, "recommended")
 
 
 def verdict_for(analysis, **residuals):

@@ -19,12 +19,12 @@ from tests.deploy.threads import apart
 WATCHED = """
 import collections, json, os, pathlib, resource, sys, threading, time
 from streamlit.web.cli import main
-from regress_lab.ui.cache import SHARED
-from regress_lab.ui.upload import UPLOADS
+from regress_lab.studies.cache import SHARED
+from regress_lab.ui.desk import UPLOADS
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (128, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 computed, get = collections.Counter(), SHARED.get
-SHARED.get = lambda key, compute: get(key, lambda: computed.update([key]) or compute())
+SHARED.get = lambda key, work, *rest: get(key, lambda: computed.update([key]) or work(), *rest)
 
 def report(path=pathlib.Path(os.environ["REPORT"])):
     while True:

@@ -10,11 +10,11 @@ import pytest
 from regress_core import InputError
 from regress_lab import read_table
 from regress_lab.settings import Settings
+from regress_lab.studies.cache import Cache
+from regress_lab.studies.study import Source
 from regress_lab.tables import limits as module
 from regress_lab.tables.limits import Limits, limits
-from regress_lab.ui.cache import Cache
-from regress_lab.ui.study import Source
-from regress_lab.ui.upload import Offer, accept, desk
+from regress_lab.ui.desk import Offer, accept, desk
 
 
 def test_a_local_run_keeps_the_full_limits():
@@ -34,7 +34,7 @@ def test_a_small_file_whose_categories_would_fill_the_memory_is_refused(monkeypa
     levels = [first + second for first in "bcdfg" for second in "aeiouy"]
     lines = [f"{','.join(row)},{rng.random()}" for row in rng.choice(levels, (4000, 20))]
     table = read_table("\n".join([",".join("ABCDEFGHIJKLMNOPQRSTY"), *lines]).encode())
-    source = Source(table, Settings(), Cache(1 << 30), "key")
+    source = Source.of_table(table, Settings())
     assert len(source.study().names) == 20
     monkeypatch.setenv("REGRESS_LAB_MEMORY_MB", "690")
     with pytest.raises(InputError, match="4,000 × 600 numbers"):

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from regress_lab.ui.cache import Cache
+from regress_lab.studies.cache import Cache
 
 
 def test_a_class_that_arrives_together_computes_once():

@@ -9,29 +9,29 @@ from regress_lab.charts.fits import cloud_scene, curve_scene
 from regress_lab.charts.numbers import chart_numbers
 from regress_lab.settings import Settings
 from regress_lab.studies import fits
-from regress_lab.studies.explanation import explain, rows_behind
+from regress_lab.studies.columns import opening_variable
+from regress_lab.studies.explanation import explain_at, rows_behind
 from regress_lab.studies.folds import map_folds
-from regress_lab.studies.tuning import most_correlated, sweep, tune
-from regress_lab.tables.build import build_dataset
+from regress_lab.studies.study import Setup, Source
+from regress_lab.studies.tuning import score_every_k, tune
 from regress_lab.tables.table import Table
 
 MODELS = [(KNN(1), [1, 4, 9]), (KNN(1, weights="distance"), [2, 7]), (LWR(scale=True), [0.2, 1.0])]
 
 
-def dataset_of(rng, rows=80, **settings):
+def study_of(rng, rows=80, **settings):
     a, b = rng.uniform(1, 9, (2, rows))
     frame = pd.DataFrame({"a": a, "b": b, "y": 3 + np.sin(b) + b / 3 + rng.normal(0, 0.3, rows)})
-    return build_dataset(Table(frame), Settings(**settings))
+    return Source.of_table(Table(frame), Settings(**settings)).study()
 
 
 @pytest.mark.parametrize(("model", "values"), MODELS, ids=repr)
 @pytest.mark.parametrize("logged", [(), ("b",)])
 def test_every_frame_is_what_a_plain_fit_gives(model, values, logged, rng):
-    dataset = dataset_of(rng, logged=logged).select(["b"])
-    fitted = fits.fit(dataset, model)
-    curves = fits.curves(fitted, values)
-    stops = fits.query_stops(curves)
-    scene = curve_scene(curves, "fit", fits.probes(fitted, values, stops))
+    setup = Setup(study_of(rng, logged=logged), model).on(["b"])
+    dataset, fitted, curves = setup.dataset, fits.fit(setup), fits.curves(setup, values)
+    stops = curves.stops
+    scene = curve_scene(curves, "fit", fits.probes(setup, values, stops))
     see = np.log if logged else np.asarray
     for position, value in enumerate(values):
         plain = model.clone(**{model.knob: value})
@@ -46,24 +46,23 @@ def test_every_frame_is_what_a_plain_fit_gives(model, values, logged, rng):
 
 @pytest.mark.parametrize(("model", "values"), MODELS, ids=repr)
 def test_the_surface_and_the_rows_behind_a_prediction(model, values, rng):
-    dataset = dataset_of(rng, rows=50)
-    fitted = fits.fit(dataset, model)
-    cloud, last = fits.cloud(fitted, values), fitted.at(values[-1])
+    setup = Setup(study_of(rng, rows=50), model)
+    cloud, last = fits.cloud(setup, values), fits.fit(setup).at(values[-1])
     surface = chart_numbers(cloud_scene(cloud).at(len(values) - 1)).query("series == 'Fit'")
     assert_allclose(surface["z"], last.predict(surface[["x", "y"]].to_numpy()), 1e-9)
-    rows = rows_behind(dataset, explain(last, dataset.train, cloud.test.X[0]))
+    rows = rows_behind(setup.dataset, explain_at(setup, values[-1], cloud.test.X[0]))
     assert_allclose(rows["weight"] @ rows["y"], cloud.test_predictions[-1, 0], 1e-9)
 
 
 def test_a_wild_fit_never_sets_an_axis(rng):
     x = np.r_[0, 1e-6, 5, 5 + 1e-6, rng.uniform(9, 10, 20)]
     frame = pd.DataFrame({"x": x, "y": rng.normal(size=24)})
-    dataset = build_dataset(Table(frame), Settings(test_share=0, folds="loo"))
-    curves = fits.curves(fits.fit(dataset, LWR(scale=True)), [0.01])
+    setup = Source.of_table(Table(frame), Settings(test_share=0, folds="loo")).study().usual("lwr")
+    curves = fits.curves(setup, [0.01])
     figure = curve_scene(curves, "fit").at(0)
     assert np.abs(curves.fits).max() > 1000 and np.abs(figure.layout.yaxis.range).max() < 5
     assert np.isfinite(figure.data[-1].y).any() and figure.data[-1].name == "Off the chart"
-    errors = tune(dataset, LWR(scale=True))
+    errors = tune(setup)
     errors.validation[0] = 1e9
     figure = error_scene(errors, "tau", "squared", {"Mean baseline": 1.5}).at(0)
     assert figure.layout.yaxis.range[1] == 3
@@ -71,7 +70,7 @@ def test_a_wild_fit_never_sets_an_axis(rng):
 
 
 def test_a_levels_label_avoids_the_curves_on_a_log_axis(rng):
-    errors = tune(dataset_of(rng, rows=600).select(["b"]), KNN(1), every_k=True)
+    errors = score_every_k(study_of(rng, rows=600).usual("knn").on(["b"]))
     for curve in errors.train, errors.validation, errors.test:
         curve[:] = np.where((errors.values > 70) & (errors.values < 130), 1.05, 0.2)
     figure = error_scene(errors, "k", "squared", {"Mean baseline": 1.0}).figure
@@ -79,17 +78,17 @@ def test_a_levels_label_avoids_the_curves_on_a_log_axis(rng):
 
 
 def test_the_range_of_k_grows_to_hold_the_best_on_many_rows(rng):
-    errors = tune(dataset_of(rng, rows=40_000).select(["b"]), KNN(1))
+    errors = tune(study_of(rng, rows=40_000).usual("knn").on(["b"]))
     assert 40 < errors.best < errors.values[-1] and len(errors.values) < 250
     assert errors.sampled
 
 
 def test_an_upload_opens_on_a_variable_that_matters(rng):
-    assert most_correlated(dataset_of(rng)) == "b"
+    assert opening_variable(study_of(rng)) == "b"
 
 
 def test_the_picture_of_leave_one_out_runs_across_the_rows(rng):
-    folds = map_folds(dataset_of(rng, folds="loo"))
+    folds = map_folds(study_of(rng, folds="loo"))
     held = [block for block in folds.blocks if block.part == "Validation"]
     assert all((block.start, block.size) == (block.round - 1, 1) for block in held)
     assert len(held) <= 12 and held[-1].start > 0.9 * folds.rounds
@@ -97,16 +96,9 @@ def test_the_picture_of_leave_one_out_runs_across_the_rows(rng):
 
 @pytest.mark.parametrize("settings", [{"folds": 3}, {"folds": 4, "split": "time"}])
 def test_the_picture_of_the_folds_has_their_sizes(settings, rng):
-    dataset = dataset_of(rng, **settings)
+    study = study_of(rng, **settings)
     sizes = (
-        pd.DataFrame(map(vars, map_folds(dataset).blocks)).groupby(["round", "part"])["size"].sum()
+        pd.DataFrame(map(vars, map_folds(study).blocks)).groupby(["round", "part"])["size"].sum()
     )
-    for number, (fitted, held) in enumerate(dataset.cv(), 1):
+    for number, (fitted, held) in enumerate(study.dataset.cv(), 1):
         assert dict(sizes[number]) == {"Train": len(fitted), "Validation": len(held), "Test": 16}
-
-
-def test_a_swept_category_has_the_errors_of_its_own_page(rng):
-    frame = pd.DataFrame({"site": rng.choice(list("abcd"), 60), "x": rng.normal(size=60)})
-    dataset = build_dataset(Table(frame.assign(y=rng.normal(size=60))), Settings())
-    for name, swept in zip(frame, sweep(dataset, LWR(scale=True)), strict=True):
-        assert_allclose(swept.validation, tune(dataset.select([name]), LWR(scale=True)).validation)

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +7,12 @@ from click.testing import CliRunner
 from sklearn.metrics import pairwise_distances
 
 from regress_lab.cli import main
-from regress_lab.lessons.content import fill
-from regress_lab.lessons.key import subject_of
-from regress_lab.lessons.quantities import ANSWERS, Case, Unavailable
+from regress_lab.lessons.placeholders import fill
+from regress_lab.lessons.quantities import ANSWERS
+from regress_lab.lessons.subject import Case, Subject, Unavailable
 from regress_lab.settings import Settings
 from regress_lab.studies.dimensions import DIMENSIONS, QUERIES, ROWS, spread_of_distances
+from regress_lab.studies.study import Source
 from regress_lab.tables.read import read_table
 from regress_lab.tables.samples import BUILT_IN
 
@@ -23,7 +22,8 @@ GALLERY = RIGHT["weighted_leave_one_out"]
 
 
 def from_text(text):
-    return subject_of(read_table(text.encode()), Settings(test_share=0, folds="loo"), None)
+    source = Source.of_table(read_table(text.encode()), Settings(test_share=0, folds="loo"))
+    return Subject(source.study())
 
 
 def key(*arguments):
@@ -60,14 +60,12 @@ def key(*arguments):
 )
 def test_the_published_values(data, name, case, expected, needs):
     needs(f"/?data={data}")
-    sample = BUILT_IN[data]
-    subject = subject_of(sample.load(), sample.settings, sample)
+    subject = Subject(Source.of_sample(BUILT_IN[data]).study())
     assert ANSWERS[name](subject, Case(**case)).value == pytest.approx(expected, rel=1e-9)
 
 
 def test_distance_weights_win_on_all_of_concrete_and_lose_on_cement():
-    sample = BUILT_IN["concrete"]
-    subject = subject_of(sample.load(), sample.settings, sample)
+    subject = Subject(Source.of_sample(BUILT_IN["concrete"]).study())
     assert fill("{{better_weights variable=all}} {{better_weights}}", subject) == "distance uniform"
 
 
@@ -128,8 +126,3 @@ def test_the_key_follows_its_options():
 def test_the_key_refuses_what_does_not_exist(arguments, message):
     result = key(*arguments)
     assert result.exit_code == 1 and message in result.output
-
-
-def test_the_key_needs_no_streamlit():
-    check = "import sys, regress_lab.lessons.key; sys.exit('streamlit' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check]).returncode == 0

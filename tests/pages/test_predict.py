@@ -8,7 +8,7 @@ from regress_lab.analysis import job
 from regress_lab.cli import main
 from regress_lab.settings import Reading, Settings
 from regress_lab.settings_file import write_settings
-from regress_lab.ui.cache import SHARED, Cache
+from regress_lab.studies.cache import SHARED, Cache
 from tests.analysis.tables import analysis_of, bowl, csv_of
 from tests.pages.visit import address_of, figures_of, go_to, open_link, rerun, text_of, upload
 
@@ -33,9 +33,9 @@ def scored(monkeypatch):
     """The models that get cross-validated."""
     names, original = [], job.cross_validate
 
-    def counting(dataset, name, progress):
+    def counting(dataset, name):
         names.append(name)
-        return original(dataset, name, progress)
+        return original(dataset, name)
 
     monkeypatch.setattr(job, "cross_validate", counting)
     return names
@@ -61,7 +61,7 @@ def test_a_class_shares_one_computation_and_hiding_changes_only_the_test_error(s
 def test_an_upload_stays_out_of_the_shared_cache(monkeypatch):
     app, keys = upload(open_link("/data?data=wave"), ("table.csv", csv_of(bowl(30)))), []
     monkeypatch.setattr(
-        SHARED, "get", lambda key, work: keys.append(key) or Cache.get(SHARED, key, work)
+        SHARED, "get", lambda key, *rest: keys.append(key) or Cache.get(SHARED, key, *rest)
     )
     assert len(errors_of(go_to(app, "predict"))) == 5
     assert keys == []

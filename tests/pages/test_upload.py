@@ -3,7 +3,7 @@ import weakref
 
 import pytest
 
-from regress_lab.ui.cache import SHARED
+from regress_lab.studies.cache import SHARED
 from tests.pages.visit import address_of, figures_of, go_to, open_link, rerun, text_of, upload
 
 HOUSES = ("houses.csv", b"id;area;town;price\n" + b"".join(
@@ -79,7 +79,7 @@ def test_a_wide_table_pages_through_the_grid(rng):
 
 def test_nothing_of_an_upload_is_shared_or_outlives_its_visitor(monkeypatch):
     app, keys, get = open_link("/data"), [], SHARED.get
-    monkeypatch.setattr(SHARED, "get", lambda key, compute: keys.append(key) or get(key, compute))
+    monkeypatch.setattr(SHARED, "get", lambda key, *rest: keys.append(key) or get(key, *rest))
     upload(app, HOUSES)
     for page in "knn", "lwr", "variables", "validation":
         go_to(app, page)

@@ -262,7 +262,7 @@ def test_small_blocks_give_the_same_table(monkeypatch):
     rows[450:452] = ["# lamp changed\n", "late,oops,3\n"]
     text = "note,x,y\n" + "".join(rows) + "\nSource: a, b, c, d\n"
     whole = read(text)
-    monkeypatch.setattr("regress_lab.tables.blocks.BLOCK_BYTES", 100)
+    monkeypatch.setattr("regress_lab.tables.reading.blocks.BLOCK_BYTES", 100)
     assert read(text).frame.equals(whole.frame)
     assert read(text).notes == whole.notes
     assert whole.frame.shape == (499, 3) and "“oops” in row 453" in whole.notes[-1]

@@ -14,7 +14,7 @@ from regress_lab.notation import figures, split_unit
 from regress_lab.studies.explanation import rows_behind
 from regress_lab.tables.read import File
 from regress_lab.ui.predict.typed import typed_row
-from regress_lab.ui.text import plain
+from regress_lab.ui.text import plain, show_error
 from regress_lab.ui.upload import drop_zone
 from regress_lab.wording import counted, quoted
 
@@ -42,7 +42,7 @@ def predictions_view(analysis: Analysis) -> Predictions | None:
             try:
                 found = view(analysis) or found
             except InputError as error:
-                st.error(plain(error), icon=":material/error:")
+                show_error(error)
     return found
 
 

@@ -12,12 +12,13 @@ from regress_lab.report.page import write_report
 from regress_lab.report.script import FromFiles, FromSample, write_script
 from regress_lab.settings_file import read_settings, write_settings
 from regress_lab.spreadsheet import to_csv
+from regress_lab.studies.study import Source
 from regress_lab.tables.read import File
 from regress_lab.ui import address
 from regress_lab.ui.data_choices import adopt
-from regress_lab.ui.study import Source
-from regress_lab.ui.text import plain
-from regress_lab.ui.upload import accept, desk, drop_zone
+from regress_lab.ui.desk import accept, desk
+from regress_lab.ui.text import show_error
+from regress_lab.ui.upload import drop_zone
 
 _REFUSAL = "settings refusal"
 
@@ -81,4 +82,4 @@ def settings_loader(source: Source) -> None:
 
     drop_zone("Load a settings file", "settings", load)
     if refusal := st.session_state.pop(_REFUSAL, None):
-        st.error(plain(refusal), icon=":material/error:")
+        show_error(refusal)

@@ -12,7 +12,7 @@ from regress_lab.analysis.job import Analysis
 from regress_lab.notation import exactly
 from regress_lab.tables.variable import Variable
 from regress_lab.ui import address
-from regress_lab.ui.text import plain, stop_label
+from regress_lab.ui.text import plain
 
 _FIELDS_A_LINE = 4
 
@@ -48,7 +48,7 @@ def _field(variable: Variable, position: str, start: float) -> Any:
 def _value(variable: Variable, edit: str | None, start: float) -> Any:
     """What a field shows: the edit, if there is one that can be read, or else the start."""
     if variable.kind == "date":
-        return edit if edit is not None else "" if np.isnan(start) else stop_label(variable, start)
+        return edit if edit is not None else "" if np.isnan(start) else variable.label(start)
     if edit is not None:
         with contextlib.suppress(ValueError):
             number = float(edit or "nan")

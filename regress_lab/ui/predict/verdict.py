@@ -11,12 +11,12 @@ from regress_lab.analysis.job import Analysis
 from regress_lab.analysis.verdict import CLEARLY_WORSE, with_unit
 from regress_lab.charts import verdict as charts
 from regress_lab.settings import ModelChoice, Settings
+from regress_lab.studies.study import Source, Study
 from regress_lab.ui import address
+from regress_lab.ui.choice import one_of
 from regress_lab.ui.data_choices import adopt
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.predict.running import open_analysis
 from regress_lab.ui.sidebar import Visit
-from regress_lab.ui.study import Source
 from regress_lab.ui.text import plain
 from regress_lab.ui.views.columns import target_control
 
@@ -32,13 +32,13 @@ def verdict_view(visit: Visit) -> Analysis:
     study = visit.study
     words, picker = st.columns([3, 1], gap="medium")
     target_control(visit, picker)
-    model = address.one_of("model", get_args(ModelChoice), study.source.defaults.model).show(
+    model = one_of("model", get_args(ModelChoice), study.source.defaults.model).show(
         picker.selectbox,
         "Predict with",
         format_func=({"recommended": "Recommended"} | TITLES).__getitem__,
         help="The model behind the test error, the two scatter charts and the predictions.",
     )
-    analysis = open_analysis(study, model)
+    analysis = _held_analysis(study, model)
     headline, reasons, working = words.empty(), words.empty(), words.container()
     bars, fitted, missed = st.columns([4, 3, 3])
     bars.caption("**Error on held-out rows**", help=_METHOD)
@@ -69,6 +69,15 @@ def verdict_view(visit: Visit) -> Analysis:
         _warn(study.source, analysis, caution)
     if notes := [*dataset.notes, *verdict.notes]:
         st.caption(plain(" ".join(notes)))
+    return analysis
+
+
+def _held_analysis(study: Study, model: ModelChoice) -> Analysis:
+    """The visitor keeps their last analysis, since a large fit may not stay in the cache."""
+    key, analysis = st.session_state.get("analysis", (None, None))
+    if key != (study.key, model):
+        analysis = Analysis(study, model)
+        st.session_state["analysis"] = (study.key, model), analysis
     return analysis
 
 

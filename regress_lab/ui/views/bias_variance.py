@@ -1,39 +1,25 @@
-"""Bias and variance, on generated data, where the truth is known."""
+"""Fits to fresh noise around a known curve, and their bias and variance."""
 
 import numpy as np
 import streamlit as st
 
-from regress_core.bias_variance import bias_variance
-from regress_core.splits import sample_rows
 from regress_lab.charts.style import KNOB_SYMBOLS
 from regress_lab.charts.validation import decomposition_scene, resampled_scene
 from regress_lab.notation import figures
-from regress_lab.studies.knobs import k_values, tau_values
-from regress_lab.tables.generators import Curve
+from regress_lab.studies.resampling import MOST_ROWS, resample
+from regress_lab.studies.study import Study
 from regress_lab.ui.knob import Knob, knob_over_charts
-from regress_lab.ui.model_choices import usual_model
-from regress_lab.ui.study import Study, sample_study
-
-MOST_ROWS = 1_000
+from regress_lab.ui.waiting import sample_study
 
 
 def bias_and_variance(study: Study, method: str) -> None:
-    sample = study.source.sample
-    if not (sample and isinstance(sample.generator, Curve)):
+    if not (study.source.sample and study.source.sample.truth):
         study = sample_study("wave")
-    source, dataset, model = study.source, study.dataset, usual_model(method, study)
-    assert source.sample and source.recipe and isinstance(source.sample.generator, Curve)
-    truth, recipe = source.sample.generator.truth, source.recipe
-    x = dataset.X[sample_rows(dataset.train, MOST_ROWS), 0]
-    values = (
-        k_values(min(len(x), 60), len(x)) if method == "knn" else tau_values(dataset, curve=True)
-    )
-    result = study.remember(
-        (bias_variance, model),
-        lambda: bias_variance(model, x, truth, recipe.noise, values, seed=recipe.seed),
-    )
+    setup = study.usual(method)
+    result = resample(setup)
+    values, name = result.values, setup.model.knob
     best = values[np.nanargmin(result.bias2 + result.variance)].item()
-    knob = Knob(model.knob, f"bias_{model.knob}", values.tolist(), best)
+    knob = Knob(name, f"bias_{name}", values.tolist(), best)
     charts = {
         "resampled": (resampled_scene(result), "Fits to resampled data, around the true curve"),
         "parts": (decomposition_scene(result, knob.name), "Bias², variance and noise"),
@@ -55,8 +41,9 @@ def bias_and_variance(study: Study, method: str) -> None:
         )
 
     knob_over_charts(knob, charts, comment)
+    source, rows = study.source, min(len(study.dataset.train), MOST_ROWS)
     st.caption(
         "Bias is how far the mean fit lies from the truth; variance is how far the fits lie from "
         f"their mean. Both need a known truth, so this uses the generated {source.table.name}: the "
-        f"same {len(x):,} values of x, with fresh noise for each fit."
+        f"same {rows:,} values of x, with fresh noise for each fit."
     )

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from regress_lab.studies.columns import column_roles
 from regress_lab.ui import address
-from regress_lab.ui.address import Choice
+from regress_lab.ui.choice import Choice
 from regress_lab.ui.router import page_path
 from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.text import plain
@@ -62,6 +62,6 @@ def next_step(visit: Visit) -> None:
 
 
 def roles_table(visit: Visit) -> None:
-    study, source = visit.study, visit.study.source
-    roles = partial(column_roles, study.dataset, source.table)
-    st.dataframe(study.remember(("roles",), roles), hide_index=True)
+    study = visit.study
+    roles = partial(column_roles, study.dataset, study.source.table)
+    st.dataframe(study.remember(("roles",), roles, "Describing the columns"), hide_index=True)

@@ -1,6 +1,7 @@
 """The view that /knn and /lwr share: a fit and its errors, following the knob."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -9,16 +10,16 @@ from regress_lab.charts.errors import error_scene, named_errors
 from regress_lab.charts.style import KNOB_SYMBOLS
 from regress_lab.notation import figures
 from regress_lab.studies.folds import describe_folds
-from regress_lab.studies.knobs import is_curve
+from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import score_baselines, sweep
 from regress_lab.ui import address
+from regress_lab.ui.choice import flag
 from regress_lab.ui.knob import choose_knob
 from regress_lab.ui.live import Cursor, follow, listen, show_chart
-from regress_lab.ui.model_choices import Setup, choose_options, choose_variables, control_rows
-from regress_lab.ui.queries import CloudView, CurveView
-from regress_lab.ui.study import Study
+from regress_lab.ui.model_choices import choose_options, choose_variables, control_rows
 from regress_lab.ui.text import plain
-from regress_lab.ui.verdicts import judge_knob, sampling_note, weak_fit_note
+from regress_lab.ui.views.comments import judge_knob, sampling_note, weak_fit_note
+from regress_lab.ui.views.queries import CloudView, CurveView
 
 MOST_SWEPT = 12  # beyond this, the best single variable is left to the Variables page
 Extras = Callable[[Setup, float], None]
@@ -33,18 +34,18 @@ def explorer(
         setup = choose_options(method, choose_variables(study))
         knob, errors = choose_knob(setup)
         if method == "knn":
-            every = address.flag("every")
+            every = flag("every")
             every.show(
                 st.toggle,
                 "Every k",
                 resets=["k"] if every.value else [],  # the shorter range may not hold it
                 help="Let k run up to the number of training rows.",
             )
-    view = (CurveView if is_curve(setup.study.dataset) else CloudView)(setup, errors.values)
+    view = (CurveView if setup.study.dataset.is_curve else CloudView)(setup, errors.values)
     levels = references(setup, study)
     scenes = {"fit": view.scene, "errors": error_scene(errors, knob.name, setup.loss, levels)}
     cursor = Cursor(knob.position(), view.position())
-    folds = setup.study.compute(describe_folds)
+    folds = describe_folds(study)
 
     left, right = charts.columns([11, 9], gap="medium")
     knob_slot = left.container(key="knob")
@@ -84,16 +85,11 @@ def explorer(
 
 def references(setup: Setup, everything: Study) -> dict[str, float]:
     """The validation errors that the method has to beat."""
-    baselines = setup.study.compute(score_baselines, setup.loss)
-    levels = {
-        "Mean baseline": baselines.mean.validation,
-        "Straight line": baselines.line.validation,
-    }
+    baselines = score_baselines(setup.study, setup.loss)
+    levels = {"Mean baseline": baselines.mean, "Straight line": baselines.line}
     if len(setup.study.names) > 1 and len(everything.names) <= MOST_SWEPT:
-        curves = everything.compute(
-            sweep, setup.model, setup.loss, True, doing="Trying each variable"
-        )
-        levels["Best single variable"] = min(c.least for c in curves)
+        curves = sweep(replace(setup, study=everything), True)
+        levels["Best single variable"] = min(curve.least for curve in curves)
     return levels
 
 

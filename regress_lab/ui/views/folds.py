@@ -7,9 +7,9 @@ from regress_lab.charts.style import KNOB_SYMBOLS
 from regress_lab.charts.validation import folds_figure
 from regress_lab.notation import figures
 from regress_lab.studies.folds import describe_folds, map_folds
+from regress_lab.studies.study import Setup
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.model_choices import (
-    Setup,
     choose_method,
     choose_options,
     choose_variables,
@@ -17,7 +17,7 @@ from regress_lab.ui.model_choices import (
     tuned,
 )
 from regress_lab.ui.sidebar import Visit
-from regress_lab.ui.verdicts import sampling_note
+from regress_lab.ui.views.comments import sampling_note
 from regress_lab.ui.views.explorer import references
 
 
@@ -36,16 +36,14 @@ def folds_view(visit: Visit, *, brief: bool = False) -> Setup:
     errors, knob, dataset = tuned(setup), setup.model.knob, setup.study.dataset
     left, right = charts.columns([2, 3], gap="medium")
     with left:
-        show_chart(
-            "fold_map", folds_figure(visit.study.compute(map_folds)), "The rows of each fold"
-        )
+        show_chart("fold_map", folds_figure(map_folds(visit.study)), "The rows of each fold")
     with right:
         scene = error_scene(errors, knob, setup.loss, references(setup, visit.study), live=False)
         show_chart("fold_errors", scene, "Train, validation and test error")
 
-    symbol, at = KNOB_SYMBOLS[knob], errors.best_index
+    symbol, at, folds = KNOB_SYMBOLS[knob], errors.best_index, describe_folds(visit.study)
     text = (
-        f"Validation by {describe_folds(dataset)} chooses **{symbol} = {errors.best:g}**, with an "
+        f"Validation by {folds} chooses **{symbol} = {errors.best:g}**, with an "
         f"error of {figures(errors.validation[at])} ± {figures(errors.validation_se[at], 2)} "
         "(one standard error)."
     )
@@ -56,7 +54,7 @@ def folds_view(visit: Visit, *, brief: bool = False) -> Setup:
             "would be cheating: the test error would no longer be an honest estimate."
         )
     charts.markdown(text)
-    fixed = dataset.cv() == "loo" and (setup.model.get_params()["scale"] or dataset.prepare)
+    fixed = dataset.cv() == "loo" and (setup.model.scale or dataset.prepare)
     note = " Leave-one-out learns the scaling and any filling of gaps once, from all training rows."
     if caption := sampling_note(setup.study, errors) + (note if fixed else ""):
         charts.caption(caption)

@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from regress_core import KNN
 from regress_lab.charts.overview import fit_panel
 from regress_lab.notation import figures
+from regress_lab.studies.fits import curves
+from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import score_baselines, tune
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.model_choices import Setup, tuned, usual_model
+from regress_lab.ui.model_choices import tuned
 from regress_lab.ui.panel import panel
-from regress_lab.ui.queries import curves_of
-from regress_lab.ui.study import Study, sample_study
 from regress_lab.ui.text import plain
+from regress_lab.ui.waiting import sample_study
 
 WEIGHTS = ("uniform", "distance")
 
@@ -37,23 +37,23 @@ def in_scikit_learn(setup: Setup, k: float) -> None:
 
 
 def against_the_line(setup: Setup) -> None:
-    errors, line = tuned(setup), setup.study.compute(score_baselines, setup.loss).line
+    errors, line = tuned(setup), score_baselines(setup.study, setup.loss).line
     st.markdown(
         "A **parametric** model, such as the straight line, sums the data up in a few numbers and "
         "can take one shape only. k-NN is **non-parametric**: it keeps every row, and takes "
-        f"whatever shape they have. The line's validation error is {figures(line.validation)}, "
+        f"whatever shape they have. The line's validation error is {figures(line)}, "
         f"against {figures(errors.least)} for k-NN at its best."
     )
 
 
 def weights_compared(study: Study) -> None:
     """Uniform and distance weights: their curves on the noisy sine, their errors on real data."""
-    sine = sample_study("sine")
+    sine = sample_study("sine").usual("knn")
     for column, weights in zip(st.columns(2), WEIGHTS, strict=True):
-        curves = curves_of(Setup("knn", sine, KNN(1, weights=weights), "squared"), np.array([5]))
+        fitted = curves(sine.changed(weights=weights), np.array([5]))
         name = f"{weights.capitalize()} weights, k = 5"
         with column:
-            show_chart(f"sine_{weights}", fit_panel(curves, {name: curves.fits[0]}), name)
+            show_chart(f"sine_{weights}", fit_panel(fitted, name), name)
     st.markdown(
         "On this generated sine, every fifth point is disturbed. Distance weights pull the curve "
         "through every point, those too. Whether that helps depends on the data. These are "
@@ -63,12 +63,7 @@ def weights_compared(study: Study) -> None:
     for each in {s.source.key: s for s in (sample_study("concrete"), study)}.values():
         parts = {"first variable": each.select(each.names[:1]), "all variables": each}
         for label, part in list(parts.items())[: len(each.names)]:
-            model = usual_model("knn", each)
-            best = [
-                part.compute(tune, model.clone(weights=w), "squared", False, doing="Scoring")
-                for w in WEIGHTS
-            ]
-            uniform, distance = (curve.least for curve in best)
+            uniform, distance = (tune(part.usual("knn").changed(weights=w)).least for w in WEIGHTS)
             rows[f"{plain(each.source.table.name)}, {label}"] = (
                 figures(uniform),
                 figures(distance),

@@ -1,20 +1,17 @@
 """What /lwr shows below its charts."""
 
-from dataclasses import replace
-
 import numpy as np
 import streamlit as st
 
 from regress_core.kernels import KERNELS
 from regress_lab.charts.overview import fit_panel
 from regress_lab.notation import figures
+from regress_lab.studies.fits import curves
 from regress_lab.studies.folds import describe_folds
-from regress_lab.studies.knobs import is_curve
+from regress_lab.studies.study import Setup
 from regress_lab.studies.tuning import score_values
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.model_choices import Setup
 from regress_lab.ui.panel import panel
-from regress_lab.ui.queries import curves_of
 
 GALLERY = np.array([0.1, 0.5, 0.8, 1, 10, 20])
 
@@ -47,20 +44,20 @@ $O(nd^2 + d^3)$ for $n$ rows and $d$ variables."""
 
 def gallery(setup: Setup) -> None:
     study = setup.study
-    if not is_curve(study.dataset):
+    if not study.dataset.is_curve:
         numeric = [each.name for each in study.dataset.variables if each.kind != "category"]
         if not numeric:
             st.info("Choose a numeric variable to see its curves.")
             return
-        setup = replace(setup, study=study.select(numeric[:1]))
-    curves = curves_of(setup, GALLERY)
-    errors = setup.study.compute(score_values, setup.model, GALLERY, setup.loss, doing="Scoring")
+        setup = setup.on(numeric[:1])
+    fitted = curves(setup, GALLERY)
+    errors = score_values(setup, GALLERY)
     cells = [*st.columns(3), *st.columns(3)]
     for index, (cell, tau) in enumerate(zip(cells, GALLERY, strict=True)):
         name = f"τ = {tau:g}, error {figures(errors.validation[index], 3)}"
         with cell:
-            show_chart(f"gallery_{index}", fit_panel(curves, {name: curves.fits[index]}), name)
+            show_chart(f"gallery_{index}", fit_panel(fitted, name, index), name)
     st.markdown(
         "A tiny τ follows the nearest points. A large τ weighs all rows alike, which gives the "
-        f"least-squares line. The errors are on validation, by {describe_folds(study.dataset)}."
+        f"least-squares line. The errors are on validation, by {describe_folds(study)}."
     )

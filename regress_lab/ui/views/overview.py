@@ -7,10 +7,10 @@ import streamlit as st
 from regress_core.splits import sample_rows
 from regress_lab.charts.overview import scatter_panel
 from regress_lab.notation import figures
+from regress_lab.studies.study import Study
 from regress_lab.studies.tuning import score_mean
-from regress_lab.ui import address
+from regress_lab.ui.choice import one_of
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.study import Study
 from regress_lab.ui.text import plain
 
 PANELS_A_PAGE = 9
@@ -22,7 +22,7 @@ def page_of(study: Study, key: str, size: int) -> range:
     count = len(study.names)
     start = 0
     if count > size:
-        page = address.one_of(key, range(1, math.ceil(count / size) + 1), 1).show(
+        page = one_of(key, range(1, math.ceil(count / size) + 1), 1).show(
             st.selectbox,
             "Variables shown",
             format_func=lambda n: f"{(n - 1) * size + 1} to {min(n * size, count)} of {count:,}",
@@ -38,8 +38,8 @@ def facts(study: Study) -> None:
         st.metric("Rows", f"{len(dataset.y):,}", help="A row, or pattern, is one observation.")
         st.metric("Variables", f"{len(study.names):,}", help="The columns to predict from.")
         st.metric("Training rows", f"{len(dataset.train):,}")
-        st.metric("Test rows", f"{study.hidden_test_rows or len(dataset.test):,}")
-    train, test = study.compute(score_mean)
+        st.metric("Test rows", f"{study.test_rows:,}")
+    train, test = score_mean(study)
     if math.isinf(train):
         st.markdown("The target is too large to square. Give it a larger unit, or a log scale.")
         return

@@ -1,5 +1,7 @@
 """Each variable on its own: its error, and the k or τ that it chooses."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
@@ -10,11 +12,11 @@ from regress_lab.charts.style import KNOB_SYMBOLS, LOSS_NAMES
 from regress_lab.notation import figures
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.knobs import SMALL
+from regress_lab.studies.study import Study
 from regress_lab.studies.tuning import STEMS_A_PAGE, SWEEP_K, score_baselines, sweep
-from regress_lab.ui import address
+from regress_lab.ui.choice import flag, one_of
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.model_choices import choose_method, choose_options, control_rows
-from regress_lab.ui.study import Study
 from regress_lab.ui.text import plain
 from regress_lab.ui.views.overview import page_of
 
@@ -27,7 +29,7 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
         method = choose_method()
     symbol = KNOB_SYMBOLS["k" if method == "knn" else "tau"]
     with own:
-        chooser = address.one_of("choose", list(_CHOOSERS), "validation").show(
+        chooser = one_of("choose", list(_CHOOSERS), "validation").show(
             st.segmented_control, f"Choose {symbol} by", labels=_CHOOSERS, required=True
         )
         shown = study.select([study.names[i] for i in page_of(study, "sweep", STEMS_A_PAGE)])
@@ -36,10 +38,10 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
         setup = choose_options(method, alone if method == "knn" else shown)
         # A lesson's answers, and a large table, need more than the first few k.
         usually = brief or len(study.dataset.train) > SMALL
-        every = method == "lwr" or address.flag("every", usually).show(
+        every = method == "lwr" or flag("every", usually).show(
             st.toggle, "Every k", help=f"Without it, k stops at {SWEEP_K}."
         )
-    curves = shown.compute(sweep, setup.model, setup.loss, every, doing="Trying each variable")
+    curves = sweep(replace(setup, study=shown), every)
     picks = [_pick(curve, chooser) for curve in curves]
     errors = {
         name: np.array(
@@ -49,7 +51,7 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
         if name != "Train"
     }
     chosen = np.array([curve.values[i] for curve, i in zip(curves, picks, strict=True)])
-    baseline = alone.compute(score_baselines, setup.loss).mean.validation
+    baseline = score_baselines(alone, setup.loss).mean
 
     left, right = charts.columns(2, gap="medium")
     with left:
@@ -65,7 +67,7 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
     charts.markdown(
         f"**{plain(shown.names[winner])}** predicts best on its own"
         f"{'' if shown is study else ' among these'}, with {symbol} = {chosen[winner]:g}. Its "
-        f"validation error, by {describe_folds(study.dataset)}, is "
+        f"validation error, by {describe_folds(study)}, is "
         f"{figures(errors['Validation'][winner])}, against {figures(baseline)} for the baseline, "
         f"which always predicts the mean.{tested}"
     )

@@ -5,27 +5,25 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from regress_core import KNN
 from regress_lab.charts.errors import error_scene
 from regress_lab.notation import figures
 from regress_lab.settings import SplitRule
 from regress_lab.studies.tuning import score_baselines, score_values
-from regress_lab.tables.samples import BUILT_IN
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.study import open_sample
+from regress_lab.ui.waiting import sample_study
 
 _TITLES: dict[SplitRule, str] = {"random": "Shuffled folds", "time": "Forward folds"}
 
 
 def time_order() -> None:
     """The same random walk, validated on shuffled folds and on forward folds."""
-    source = open_sample(BUILT_IN["walk"])
+    source = sample_study("walk").source
     studies = [source.study(replace(source.defaults, split=rule, test_share=0)) for rule in _TITLES]
-    curves = [s.compute(score_values, KNN(1), np.arange(1, 41), doing="Scoring") for s in studies]
+    curves = [score_values(study.usual("knn"), np.arange(1, 41)) for study in studies]
     highest = max(np.nanmax(errors.validation) for errors in curves)
     columns = st.columns(2, gap="medium")
     for column, rule, study, errors in zip(columns, _TITLES, studies, curves, strict=True):
-        baseline = {"Mean baseline": study.compute(score_baselines, "squared").mean.validation}
+        baseline = {"Mean baseline": score_baselines(study, "squared").mean}
         scene = error_scene(errors, "k", "squared", baseline, live=False, up_to=highest)
         with column:
             st.markdown(f"**{_TITLES[rule]}**")

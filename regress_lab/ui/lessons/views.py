@@ -6,13 +6,12 @@ import numpy as np
 
 from regress_lab.charts.overview import fit_panel
 from regress_lab.lessons.content import View
-from regress_lab.studies.knobs import is_curve
-from regress_lab.ui import address
+from regress_lab.studies.fits import curves
+from regress_lab.studies.study import Study
+from regress_lab.ui.choice import one_of
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.model_choices import METHODS, Setup, usual_model
-from regress_lab.ui.queries import curves_of
+from regress_lab.ui.model_choices import METHODS
 from regress_lab.ui.sidebar import Visit
-from regress_lab.ui.study import Study
 from regress_lab.ui.views.bias_variance import bias_and_variance
 from regress_lab.ui.views.costs import costs
 from regress_lab.ui.views.dimensions import many_dimensions
@@ -49,20 +48,19 @@ def show_view(view: View, visit: Visit, variable: str) -> None:
         case "time-order":
             time_order()
         case "bias-variance":
-            bias_and_variance(study, address.one_of("method", list(METHODS), "knn").value)
+            bias_and_variance(study, one_of("method", list(METHODS), "knn").value)
         case "dimensions":
             many_dimensions()
         case "gallery":
-            gallery(Setup("lwr", study.select([variable]), usual_model("lwr", study), "squared"))
+            gallery(study.usual("lwr").on([variable]))
         case _:
             assert_never(view)
 
 
 def _mean_through_the_rows(study: Study) -> None:
-    if not is_curve(study.dataset):
+    if not study.dataset.is_curve:
         scatter_grid(study)
         return
     every_row = np.array([len(study.dataset.train)])  # k-NN is then the mean
-    curves = curves_of(Setup("knn", study, usual_model("knn", study), "squared"), every_row)
-    panel = fit_panel(curves, {"Baseline": curves.fits[0]}, height=280)
+    panel = fit_panel(curves(study.usual("knn"), every_row), "Baseline", height=280)
     show_chart("baseline", panel, "The baseline, through the training rows")

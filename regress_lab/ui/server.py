@@ -1,25 +1,20 @@
-"""Settings of the server's process, and the release of what departed visitors leave behind."""
+"""Settings of the server's process, so that one can carry a class."""
 
-import ctypes
 import gc
 import os
-import platform
 import sys
 import threading
-import time
 
 import pyarrow as pa
 from starlette.formparsers import MultiPartParser
 from streamlit import config, runtime
-from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 from regress_lab.tables.limits import limits
 from regress_lab.ui import address
-from regress_lab.ui.upload import UPLOAD, UPLOADS, desk
+from regress_lab.ui.desk import UPLOAD, desk
+from regress_lab.ui.sweeper import GLIBC, sweep_forever
 
-_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 _OPEN_FILES = 10_000
 _CLASS = 20  # visitors
@@ -39,13 +34,13 @@ def prepare_server() -> None:
     gc.set_threshold(20_000)
     # A heavy fit hands the interpreter back this soon; a slider move needs it dozens of times.
     sys.setswitchinterval(0.001)
-    if _GLIBC:
+    if GLIBC:
         # Every run has a new thread, and each thread's arena would keep its own freed memory.
-        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+        GLIBC.mallopt(_M_ARENA_MAX, 1)
         pa.set_memory_pool(pa.system_memory_pool())
     if sys.platform != "win32":
         _allow_open_files()
-    threading.Thread(target=_sweep_forever, name="sweeper", daemon=True).start()
+    threading.Thread(target=sweep_forever, name="sweeper", daemon=True).start()
 
 
 def give_way() -> None:
@@ -68,25 +63,3 @@ def _allow_open_files() -> None:
     if 0 <= soft < _OPEN_FILES:
         wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
-def _sweep_forever() -> None:
-    """Streamlit drops an expired session only when another visitor leaves."""
-    sessions = runtime.get_instance()._session_mgr
-    while True:
-        time.sleep(max(1, config.get_option("server.disconnectedSessionTTL") / 4))
-        with sessions._storage_lock:  # type: ignore[attr-defined]
-            expired = sessions._session_storage._cache.expire()  # type: ignore[attr-defined]
-        while expired:
-            _empty(expired.pop()[1].session)
-        if UPLOADS:  # a session holds its upload in reference cycles
-            gc.collect()
-        if _GLIBC:
-            _GLIBC.malloc_trim(0)
-
-
-def _empty(session: AppSession) -> None:
-    """Letting go is not enough: Streamlit's idle loop still refers to its last session."""
-    session.shutdown()
-    session._session_state = SessionState()
-    session._fragment_storage.clear()

@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 # Two queues, so that a long fit on an upload holds up nobody who works on a sample.
 SAMPLE_TURNS, UPLOAD_TURNS = (threading.Semaphore(1 + memory_megabytes() // 1500) for _ in range(2))
+_AT_ONCE = contextlib.nullcontext()
 _has_turn = ContextVar("has_turn", default=False)
 
 
@@ -64,10 +65,17 @@ class Cache:
             lambda key, compute: compute()
         )
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def get(
+        self,
+        key: Hashable,
+        compute: Callable[[], T],
+        waiting: contextlib.AbstractContextManager = _AT_ONCE,
+    ) -> T:
+        """`waiting` is entered only if the result is not known yet."""
         with self._lock, contextlib.suppress(KeyError):
             return self._results[key]
-        with turn(self._turns):  # first, so that no key's owner is still waiting for a turn
+        # The turn comes first, so that no key's owner is still waiting for one.
+        with waiting, turn(self._turns):
             return self._get(key, compute)
 
 

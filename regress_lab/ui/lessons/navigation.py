@@ -1,31 +1,18 @@
-"""A lesson, one step at a time: the idea, a guess, a live view, what it shows, and exercises."""
+"""Choosing a lesson and a step, and turning from one to the next."""
 
 import contextlib
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 from regress_core import InputError
-from regress_lab.lessons.content import (
-    Lesson,
-    Start,
-    Step,
-    fill_paragraphs,
-    lesson_files,
-    read_lesson,
-)
-from regress_lab.lessons.quantities import Case, Subject, Unavailable
+from regress_lab.lessons.content import Lesson, Start, Step, lesson_files, read_lesson
 from regress_lab.tables.samples import catalogue
 from regress_lab.ui import address
-from regress_lab.ui.exercises import exercises, sheet_for
-from regress_lab.ui.heading import heading
-from regress_lab.ui.lesson_views import show_view
-from regress_lab.ui.model_choices import usual_model, usual_variable
+from regress_lab.ui.choice import one_of
 from regress_lab.ui.router import page_path
-from regress_lab.ui.sidebar import Visit, build_visit
-from regress_lab.ui.study import open_sample
+from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.text import plain
 
 # What a student changes in one step must not follow them into the next.
@@ -34,7 +21,6 @@ _VIEW_KEYS = (
     *("second", "scale", "neighbors", "row", "grid", "sweep", "degree", "kernel", "ridge"),
     *("bias_k", "bias_tau", "dimensions", "open"),
 )
-_WITH_THEIR_OWN_DATA = {"time-order", "dimensions"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +39,7 @@ def choose_step(visit: Visit) -> Bookmark:
         address.update({}, forget=_VIEW_KEYS)
     files = lesson_files()
     with st.container(horizontal=True, vertical_alignment="center"):
-        number = address.one_of("lesson", list(files), 1).show(
+        number = one_of("lesson", list(files), 1).show(
             st.segmented_control,
             "Lesson",
             labels={number: f"Lesson {number}" for number in files},
@@ -63,7 +49,7 @@ def choose_step(visit: Visit) -> Bookmark:
         )
         lesson = read_lesson(files[number])
         ids = [step.id for step in lesson.steps]
-        chosen = address.one_of("step", ids, ids[0], lambda id: [id, str(ids.index(id) + 1)])
+        chosen = one_of("step", ids, ids[0], lambda id: [id, str(ids.index(id) + 1)])
         bookmark = Bookmark(number, lesson, ids.index(chosen.value))
         with st.container(horizontal=True, wrap=False, width=480, gap="xsmall"):
             _turn(bookmark, -1, "Back", "top", icon=":material/chevron_left:")
@@ -103,70 +89,7 @@ def _turn(at: Bookmark, by: int, label: str, where: str, **style: Any) -> None:
     )
 
 
-def show_step(visit: Visit, at: Bookmark) -> None:
-    step, own, sheet = at.step, visit.study.source, sheet_for(visit.study)
-    _scroll_to_top(at)
-    visit, subject = _set_up(visit, step)
-    filled = partial(fill_paragraphs, subject=subject, escape=plain)
-    if step.views and set(step.views) <= _WITH_THEIR_OWN_DATA:
-        st.title(step.title, anchor=False)
-    else:
-        heading(step.title, visit.study)
-    idea, guess = st.columns([5, 3], gap="medium")
-    idea.markdown(filled(step.idea))
-    if text := filled(step.guess):
-        guess.info(f"**Guess first.** {text}")
-    if visit.study.source is not own:
-        guess.caption(f"This step uses {plain(subject.name)} in place of {plain(own.table.name)}.")
-    for view in step.views:
-        try:
-            show_view(view, visit, subject.first_two[0])
-        except InputError as error:
-            st.error(plain(error), icon=":material/error:")
-    shows, checks = st.columns([2, 3], gap="large")
-    if text := filled(step.shows):
-        shows.header("What it shows", anchor=False)
-        shows.markdown(text)
-    with checks:
-        if step.exercises:
-            st.header("Check yourself", anchor=False)
-        exercises(at.number, at.lesson, step, subject, sheet)
-    _way_on(at)
-
-
-def _set_up(visit: Visit, step: Step) -> tuple[Visit, Subject]:
-    """Open the step's data, and start the controls where the step wants them."""
-    start = step.start.model_dump(exclude_none=True, exclude={"variable", "query"})
-    suggested = {key: str(value) for key, value in start.items()}
-    if "scikit-learn" in step.views:
-        suggested["open"] = "code"
-    address.suggest(suggested)
-    visit = _on_the_steps_data(build_visit(visit.study.source), step)  # again, for the folds
-    study = visit.study
-    scale = usual_model("knn", study).get_params()["scale"]
-    about = study.source.sample.about if study.source.sample else ""
-    subject = Subject(study, study.source.table.name, about, usual_variable(study), scale)
-    first, *second = (study.source.spellings(name)[0] for name in subject.first_two)
-    suggested["variable"] = "all" if step.start.variable == "all" else first
-    if step.start.variable == "two" and second:
-        suggested["second"] = second[0]
-    if step.start.query is not None:
-        with contextlib.suppress(Unavailable):
-            suggested["query"] = repr(subject.probe(Case(k=1, query=step.start.query)).stop)
-    address.suggest(suggested)
-    return visit, subject
-
-
-def _on_the_steps_data(visit: Visit, step: Step) -> Visit:
-    name = step.other_data(len(visit.study.names))
-    if name is None or (sample := catalogue()[name]) == visit.study.source.sample:
-        return visit
-    folds = replace(sample.settings, folds=visit.choices.folds.value)
-    study = open_sample(sample).study(folds if step.start.folds else None)
-    return replace(visit, study=study.without_test_rows() if address.flag("hide").value else study)
-
-
-def _way_on(at: Bookmark) -> None:
+def way_on(at: Bookmark) -> None:
     steps = at.lesson.steps
     with st.container(horizontal=True, horizontal_alignment="right"):
         if at.index + 1 < len(steps):
@@ -192,7 +115,7 @@ def _use_own_data(lesson: Lesson) -> None:
     address.update({"data": lesson.data}, forget=address.DATASET_KEYS)
 
 
-def _scroll_to_top(at: Bookmark) -> None:
+def scroll_to_top(at: Bookmark) -> None:
     """The script runs again only when its text changes, which is at each new step."""
     with st.container(key="unseen_scroll"):
         st.html(

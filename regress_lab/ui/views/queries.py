@@ -12,25 +12,17 @@ from regress_lab.charts.fits import cloud_scene, curve_scene, rings
 from regress_lab.charts.scene import Move
 from regress_lab.notation import figures
 from regress_lab.studies import fits
-from regress_lab.studies.explanation import MOST_ROWS, Explanation, explain, rows_behind
+from regress_lab.studies.explanation import MOST_ROWS, Explanation, explain_at, rows_behind
+from regress_lab.studies.study import Setup
 from regress_lab.ui import address
-from regress_lab.ui.address import Choice
+from regress_lab.ui.choice import Choice, number, one_of
 from regress_lab.ui.live import Cursor, Slider
-from regress_lab.ui.model_choices import METHODS, Setup
+from regress_lab.ui.model_choices import METHODS
 from regress_lab.ui.panel import panel
-from regress_lab.ui.text import amount, plain, stop_label
+from regress_lab.ui.text import amount, plain
 from regress_lab.wording import counted
 
 _EMPTY = "No training row lies within the kernel here, so there is no prediction. Raise τ."
-
-
-def fitted_of(setup: Setup) -> fits.Fitted:
-    return setup.study.compute(fits.fit, setup.model)
-
-
-def curves_of(setup: Setup, values: Floats) -> fits.Curves:
-    parts = (fits.curves, setup.model, values)
-    return setup.study.remember(parts, lambda: fits.curves(fitted_of(setup), values))
 
 
 class _View(ABC):
@@ -60,11 +52,7 @@ class _View(ABC):
         return {}
 
     def explanation(self, cursor: Cursor) -> Explanation:
-        value, (query, _) = self.values[cursor.knob].item(), self.query(cursor)
-        return self.setup.study.remember(
-            (explain, self.setup.model, value, query),
-            lambda: explain(fitted_of(self.setup).at(value), self.dataset.train, query),
-        )
+        return explain_at(self.setup, self.values[cursor.knob].item(), self.query(cursor)[0])
 
     def details(self, cursor: Cursor) -> None:
         behind = panel("rows", "The rows behind this prediction")
@@ -89,15 +77,11 @@ class CurveView(_View):
 
     def __init__(self, setup: Setup, values: Floats) -> None:
         super().__init__(setup, values)
-        self.curves = curves_of(setup, values)
-        stops = fits.query_stops(self.curves)
-        self.middle = float(stops[np.abs(stops - fits.typical_query(self.curves)).argmin()])
-        linked = address.number("query", stops, self.middle, *self._reach(stops))
+        self.curves = fits.curves(setup, values)
+        stops, self.middle = self.curves.stops, self.curves.stop_near()
+        linked = number("query", stops, self.middle, *self._reach(stops))
         self.stops = linked.limits["options"]
-        self.probes = setup.study.remember(
-            (fits.probes, setup.model, values, self.stops),
-            lambda: fits.probes(fitted_of(setup), values, self.stops),
-        )
+        self.probes = fits.probes(setup, values, self.stops)
         self.scene = curve_scene(self.curves, METHODS[setup.method], self.probes)
 
     def _reach(self, stops: Floats) -> tuple[float, float]:
@@ -108,7 +92,7 @@ class CurveView(_View):
         return max(low - margin, floor), high + margin
 
     def choice(self) -> Choice[float]:
-        return address.number("query", self.stops, self.middle, self.stops[0], self.stops[-1])
+        return number("query", self.stops, self.middle, self.stops[0], self.stops[-1])
 
     def query(self, cursor: Cursor) -> tuple[Floats, float]:
         prediction = self.probes.predictions[cursor.knob, cursor.query]
@@ -118,7 +102,7 @@ class CurveView(_View):
         self.choice().show(
             st.select_slider,
             "Query, where to predict: drag it, or click the chart",
-            format_func=lambda stop: stop_label(self.curves.variable, stop),
+            format_func=self.curves.variable.label,
         )
         return self.position()
 
@@ -153,15 +137,13 @@ class CloudView(_View):
 
     def __init__(self, setup: Setup, values: Floats) -> None:
         super().__init__(setup, values)
-        self.cloud = setup.study.remember(
-            (fits.cloud, setup.model, values), lambda: fits.cloud(fitted_of(setup), values)
-        )
+        self.cloud = fits.cloud(setup, values)
         self.examples, self.predictions = self.cloud.examples
         self.numbers = (self.dataset.rows[self.examples.rows] + 1).tolist()
         self.scene = cloud_scene(self.cloud)
 
     def choice(self) -> Choice[int]:
-        return address.one_of("row", self.numbers, self.numbers[len(self.numbers) // 2])
+        return one_of("row", self.numbers, self.numbers[len(self.numbers) // 2])
 
     def query(self, cursor: Cursor) -> tuple[Floats, float]:
         return self.examples.X[cursor.query], self.predictions[cursor.knob, cursor.query]
@@ -190,10 +172,7 @@ class CloudView(_View):
         if self.cloud.axes is None or not isinstance(self.setup.model, LWR):
             return ""
         value, (query, _) = self.values[cursor.knob].item(), self.query(cursor)
-        (intercept,), (slopes,) = self.setup.study.remember(
-            (LWR.local_line, self.setup.model, value, query),
-            lambda: fitted_of(self.setup).at(value).local_line(query[None]),  # type: ignore[attr-defined]
-        )
+        intercept, slopes = fits.local_plane(self.setup, value, query)
         terms = [
             f"{figures(s)} on {plain(n)}"
             for s, n in zip(slopes, self.setup.study.names, strict=True)

@@ -7,11 +7,12 @@ import streamlit as st
 
 from regress_core import InputError
 from regress_lab.lessons.checking import Answer, Measure, Pick
-from regress_lab.lessons.content import Exercise, Lesson, Step, fill, fill_paragraphs
-from regress_lab.lessons.quantities import Subject, Unavailable
+from regress_lab.lessons.content import Exercise, Lesson, Step
+from regress_lab.lessons.placeholders import fill, fill_paragraphs
 from regress_lab.lessons.sheet import Attempt, Place, Sheet
+from regress_lab.lessons.subject import Subject, Unavailable
 from regress_lab.spreadsheet import to_csv
-from regress_lab.ui.study import Study
+from regress_lab.studies.study import Study
 from regress_lab.ui.text import plain
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from regress_core import ErrorCurve
 from regress_lab.notation import figures
 from regress_lab.studies.fits import MOST_DRAWN
-from regress_lab.ui.study import Study
+from regress_lab.studies.study import Study
 
 
 def judge_knob(errors: ErrorCurve, position: int, symbol: str) -> str:
