@@ -21,7 +21,7 @@ from regress_lab.analysis.predictions import (
     fit_predictor,
     predict_rows,
 )
-from regress_lab.analysis.scores import Score, cross_validate, score_test_rows
+from regress_lab.analysis.scores import Score, cross_validate, score_test_rows, validate_in_full
 from regress_lab.analysis.verdict import Verdict, in_sentence, judge, with_unit
 from regress_lab.settings import ModelChoice, Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
@@ -52,9 +52,16 @@ class Analysis:
             self.scores[name] = self._step(("score", name), f"Scoring {in_sentence(name)}", work)
         return self.scores[name]
 
+    def in_full(self, name: str) -> Score:
+        """The same or, if that was from fits to a sample, from a fit to all the rows of a fold."""
+        if self.score(name).fitted_rows is None:
+            return self.score(name)
+        work = partial(validate_in_full, self._blind, name)
+        return self._step(("in full", name), f"Scoring {in_sentence(name)} at full size", work)
+
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(self._blind, [self.score(name) for name in TITLES])
+        return judge(self._blind, [self.score(name) for name in TITLES], self.in_full)
 
     @property
     def model(self) -> str:
@@ -76,7 +83,10 @@ class Analysis:
 
     @cached_property
     def predictor(self) -> Predictor:
-        score, doing = self.score(self.model), f"Fitting all {counted(len(self.dataset.y), 'row')}"
+        score, doing = (
+            self.in_full(self.model),
+            f"Fitting all {counted(len(self.dataset.y), 'row')}",
+        )
         stricter = [each.strict.score for each in self.cautions if each.kind != "giveaway"]
         return self._step(
             ("predictor", self.model), doing, lambda: fit_predictor(self._blind, score, stricter)
@@ -93,14 +103,14 @@ class Analysis:
         """What follows the headline: the reasons for it, and the chosen model's test error."""
         sentences, chosen = list(self.verdict.reasons), in_sentence(self.model)
         if self.model != self.verdict.recommended:
-            error = with_unit(self.dataset, self.score(self.model).error)
+            error = with_unit(self.dataset, self.in_full(self.model).error)
             sentences.append(f"You chose {chosen}, which is typically off by {error}.")
         if self.test:
             rows, error = len(self.test.rows), with_unit(self.dataset, self.test.error)
             sentences.append(
                 f"On {counted(rows, 'test row')}, which chose nothing, {chosen} is off by {error}."
             )
-            if self.test.error.is_far_above(self.score(self.model).error):
+            if self.test.error.is_far_above(self.in_full(self.model).error):
                 sentences.append("That is far more than in validation, so quote the test error.")
         return sentences
 

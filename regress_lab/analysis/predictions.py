@@ -13,7 +13,7 @@ from regress_core.checks import Floats, Rows
 from regress_core.intervals import conformal_quantile
 from regress_lab.analysis.candidates import Fit, fit_candidate
 from regress_lab.analysis.gaps import gap_spreads
-from regress_lab.analysis.scores import Score, affordable
+from regress_lab.analysis.scores import Score, affordable_rows
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import distinct_names, find_column
 from regress_lab.tables.prepare import Transform
@@ -90,7 +90,8 @@ def predict_rows(
 def column_shares(dataset: Dataset, fit: Fit | None) -> pd.Series:
     """Each variable's share in AutoLocal's predictions, largest first. `fit` saves a new one."""
     if fit is None:
-        fit = fit_candidate(dataset, "auto", affordable(dataset, on_every_row(dataset).train))
+        rows = dataset.sample(on_every_row(dataset).train, affordable_rows(dataset))
+        fit = fit_candidate(dataset, "auto", rows)
     assert isinstance(fit.model, AutoLocal)
     shares = fit.model.importances_
     if isinstance(fit.transform, Transform):

@@ -31,8 +31,8 @@ class Score:
     raw: Floats  # the predictions on the model's own scale, which may be a log
     clusters: Rows
     edges: tuple[str | None, ...]  # one for each fold that was scored
-    fitted_rows: int | None  # how many rows each fit used, if those were a sample
-    sampled: bool  # whether any held-out row went unscored
+    fitted_rows: int | None = None  # how many rows each fit used, if those were a sample
+    sampled: bool = False  # whether any held-out row went unscored
 
     @property
     def title(self) -> str:
@@ -50,61 +50,58 @@ class Score:
 def cross_validate(dataset: Dataset, name: str, *, folded: Dataset | None = None) -> Score:
     """Score on folds of the training rows. `folded` sets their rule, but not that of tuning."""
     tuned, dataset = dataset, folded or dataset
-    settings, train = dataset.settings, dataset.train
-    if settings.folds == "loo":  # tuning afresh for every row would take too long
-        dataset = replace(dataset, settings=replace(settings, folds=10))
-    folds = dataset.cv()
-    assert not isinstance(folds, str)
+    folds, train = _folds(dataset), dataset.train
     count = len(folds)
-    if settings.split in ("random", "given"):
+    if dataset.settings.split in ("random", "given"):
         count = min(count, max(LEAST_FOLDS, -(-ENOUGH_SCORED * count // len(train))))
-    chosen = (folds[place] for place in range(count))
-    rounds = [_trimmed(dataset, train[fitted], train[held]) for fitted, held in chosen]
-    score = _score(tuned, name, rounds)
-    sampled = score.sampled or count < len(folds)
-    return replace(score, clusters=_clusters(dataset, score.rows), sampled=sampled)
+    most, sizes, rounds = affordable_rows(dataset), [], []
+    for fitted, held in map(folds.__getitem__, range(count)):
+        sizes.append((len(fitted), len(held)))
+        rounds.append(
+            (dataset.sample(train[fitted], most), dataset.sample(train[held], MOST_SCORED))
+        )
+    score, (most_fitted, most_held) = _score(tuned, name, rounds), np.max(sizes, axis=0)
+    return replace(
+        score,
+        clusters=_clusters(dataset, score.rows),
+        fitted_rows=most if most_fitted > most else None,
+        sampled=count < len(folds) or most_held > MOST_SCORED,
+    )
+
+
+def validate_in_full(dataset: Dataset, name: str) -> Score:
+    """Score on the last fold, from all its training rows: a local model gains much from them."""
+    fitted, held = (dataset.train[rows] for rows in _folds(dataset)[-1])
+    return _score(dataset, name, [(fitted, dataset.sample(held, ENOUGH_SCORED))])
 
 
 def score_test_rows(dataset: Dataset, name: str) -> Score:
-    rounds = [_trimmed(dataset, dataset.train, dataset.test, MOST_FITTED)]
-    return _score(dataset, name, rounds)
+    most = MOST_FITTED if len(dataset.train) <= MOST_FITTED else ENOUGH_SCORED
+    return _score(dataset, name, [(dataset.train, dataset.sample(dataset.test, most))])
 
 
-def affordable(dataset: Dataset, rows: Rows) -> Rows:
-    """As many of the rows as a fit inside a comparison may use."""
-    return dataset.sample(rows, min(MOST_FITTED, max(MOST_FITTED_CELLS // dataset.width, 500)))
+def affordable_rows(dataset: Dataset) -> int:
+    """How many rows a fit inside a comparison may use."""
+    return min(MOST_FITTED, max(MOST_FITTED_CELLS // dataset.width, 500))
 
 
-@dataclass(frozen=True, eq=False)
-class _Round:
-    rows: Fold
-    fits_sample: bool
-    scores_sample: bool
+def _folds(dataset: Dataset) -> Sequence[Fold]:
+    """Leave-one-out becomes ten folds, since tuning afresh for every row would take too long."""
+    count = 10 if dataset.settings.folds == "loo" else dataset.settings.folds
+    folds = replace(dataset, settings=replace(dataset.settings, folds=count)).cv()
+    assert not isinstance(folds, str)
+    return folds
 
 
-def _trimmed(dataset: Dataset, fitted: Rows, held: Rows, most_scored: int = MOST_SCORED) -> _Round:
-    rows = affordable(dataset, fitted), dataset.sample(held, most_scored)
-    return _Round(rows, len(rows[0]) < len(fitted), len(rows[1]) < len(held))
-
-
-def _score(dataset: Dataset, name: str, rounds: Sequence[_Round]) -> Score:
-    def predict(each: _Round) -> tuple[Floats, str | None]:
-        fit = fit_candidate(dataset, name, each.rows[0])
-        return fit.predict(dataset.X[each.rows[1]]), fit.edge
+def _score(dataset: Dataset, name: str, rounds: Sequence[Fold]) -> Score:
+    def predict(fold: Fold) -> tuple[Floats, str | None]:
+        fit = fit_candidate(dataset, name, fold[0])
+        return fit.predict(dataset.X[fold[1]]), fit.edge
 
     predictions, edges = zip(*in_shares(predict, rounds), strict=True)
-    rows, raw = np.concatenate([each.rows[1] for each in rounds]), np.concatenate(predictions)
-    return Score(
-        name,
-        rows,
-        dataset.outcome.to_user(dataset.y[rows]),
-        dataset.outcome.to_user(raw),
-        raw,
-        _clusters(dataset, rows),
-        edges,
-        max((len(each.rows[0]) for each in rounds if each.fits_sample), default=None),
-        any(each.scores_sample for each in rounds),
-    )
+    rows, raw = np.concatenate([held for _, held in rounds]), np.concatenate(predictions)
+    actual, predicted = map(dataset.outcome.to_user, (dataset.y[rows], raw))
+    return Score(name, rows, actual, predicted, raw, _clusters(dataset, rows), edges)
 
 
 def _clusters(dataset: Dataset, rows: Rows) -> Rows:

@@ -23,6 +23,7 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
             name: _numbers(score.error) | {"standing": verdict.standings[name]}
             for name, score in verdict.scores.items()
         },
+        "error": _numbers(analysis.in_full(analysis.model).error),
         "test": _numbers(analysis.test.error) if analysis.test else None,
         "cautions": [
             {"kind": each.kind, "finding": each.finding, "advice": each.advice}

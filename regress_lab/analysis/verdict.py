@@ -1,6 +1,6 @@
 """Which model to use, and how sure that is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from regress_lab.analysis.candidates import BASELINES, TITLES
@@ -31,10 +31,10 @@ class Verdict:
     notes: tuple[str, ...]
 
 
-def judge(dataset: Dataset, scores: Sequence[Score]) -> Verdict:
+def judge(dataset: Dataset, scores: Sequence[Score], in_full: Callable[[str], Score]) -> Verdict:
     """Recommend the simplest model that is both close to the best and within its noise.
 
-    `scores` has the simplest model first.
+    `scores` has the simplest model first. `in_full` gives the error to quote for a model.
     """
     rmse = {score.name: score.error.rmse for score in scores}
     best = min(scores, key=lambda score: rmse[score.name])
@@ -47,7 +47,7 @@ def judge(dataset: Dataset, scores: Sequence[Score]) -> Verdict:
     ]
     chosen = next(s for s in level if rmse[s.name] <= CONCESSION * rmse[best.name] + rounding)
     standings = {s.name: "within the noise" if s in level else CLEARLY_WORSE for s in scores}
-    error = with_unit(dataset, chosen.error)
+    error = with_unit(dataset, in_full(chosen.name).error)
     return Verdict(
         {score.name: score for score in scores},
         chosen.name,
@@ -88,8 +88,8 @@ def _reasons(chosen: Score, best: Score, level: list[Score], scores: Sequence[Sc
         second = sorted(scores, key=lambda score: score.error.rmse)[1]
         lead = 1 - chosen.error.rmse / second.error.rmse
         reasons.append(
-            f"That is {lead:.0%} less than the next best, {in_sentence(second.name)}, "
-            "and beyond the noise."
+            f"Its lead of {lead:.0%} over the next best, {in_sentence(second.name)}, "
+            "is beyond the noise."
         )
     if len(chosen.rows) < FEW_ROWS:
         rows = counted(len(chosen.rows), "row")
@@ -109,8 +109,8 @@ def _notes(dataset: Dataset, scores: Sequence[Score]) -> list[str]:
         notes.append(f"The errors come from a seeded sample of {len(first.rows):,} held-out rows.")
     if first.fitted_rows:
         notes.append(
-            f"To be scored, models were fitted on a seeded sample of {first.fitted_rows:,} rows. "
-            "Predictions use every row, so errors and intervals are likely to be on the high side."
+            f"The five were compared on fits to a seeded sample of {first.fitted_rows:,} rows, so "
+            "the bars may run high. The quoted errors and the intervals are from full-size fits."
         )
     if dataset.outcome.log:
         notes.append("The models fit the log of the target; errors are in its own units.")

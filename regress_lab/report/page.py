@@ -26,7 +26,7 @@ _PAGES = jinja2.Environment(
 
 def write_report(analysis: Analysis) -> str:
     dataset, verdict = analysis.dataset, analysis.verdict
-    score = analysis.score(analysis.model)
+    score = analysis.in_full(analysis.model)
     figures = {
         "comparison": charts.comparison(dataset, verdict.scores, verdict.recommended),
         "predicted": charts.predicted_against_actual(dataset, score),

@@ -24,6 +24,7 @@ analysis = analyse(table, settings)
 print("Recommended:", analysis.verdict.recommended)
 for name, score in analysis.verdict.scores.items():
     print(name, "validation RMSE:", score.error.rmse, "+/-", score.error.standard_error)
+print(analysis.model, "is typically off by:", analysis.in_full(analysis.model).error.rmse)
 if analysis.test:
     print(analysis.model, "test RMSE:", analysis.test.error.rmse)
 for caution in analysis.cautions:

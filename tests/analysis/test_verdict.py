@@ -33,7 +33,7 @@ def verdict_for(analysis, **residuals):
     size = len(next(iter(residuals.values())))
     blank = replace(analysis.score("mean"), predicted=np.zeros(size), clusters=np.arange(size))
     made_up = [replace(blank, name=n, actual=residuals.get(n, np.full(size, 99.0))) for n in TITLES]
-    return judge(analysis.dataset, made_up)
+    return judge(analysis.dataset, made_up, analysis.in_full)
 
 
 def test_the_line_scores_as_in_scikit_learn(analysis):
@@ -134,6 +134,22 @@ def test_a_large_table_is_scored_on_samples_and_says_so(monkeypatch):
     assert "sample of 120 held-out rows" in notes
     assert "sample of 50 rows" in notes
     assert len(analysis.predictor.fit.model.y_) == 500
+
+
+def test_a_large_tables_quoted_errors_and_intervals_are_those_of_the_full_model(monkeypatch):
+    monkeypatch.setattr(scores, "MOST_FITTED", 100)
+    x = np.random.default_rng(0).uniform(0, 30, 8000)
+    frame = pd.DataFrame(
+        {"x": x, "y": np.sin(3 * x) + np.random.default_rng(1).normal(0, 0.05, 8000)}
+    )
+    analysis = analysis_of(frame[:6000], folds=5)
+    fresh = analysis.predict(frame[6000:]).frame
+    real = np.sqrt(np.mean((fresh.y - fresh.prediction) ** 2))
+    quoted = analysis.in_full(analysis.model).error
+    assert analysis.score(analysis.model).error.rmse > 1.3 * real
+    assert_allclose([quoted.rmse, analysis.test.error.rmse], real, rtol=0.1)
+    assert str(quoted) in analysis.verdict.headline
+    assert 0.88 < fresh.y.between(fresh.low, fresh.high).mean() < 0.93
 
 
 @pytest.mark.parametrize("unit", [1e300, 1e-300])

@@ -51,7 +51,7 @@ def verdict_view(visit: Visit) -> Analysis:
                 growing = charts.comparison(analysis.dataset, analysis.scores)
                 show_chart(f"comparison_{name}", growing, _COMPARISON)
 
-    dataset, verdict, score = analysis.dataset, analysis.verdict, analysis.score(analysis.model)
+    dataset, verdict, score = analysis.dataset, analysis.verdict, analysis.in_full(analysis.model)
     headline.markdown(f"## {_unbroken(verdict.headline)}", anchors=False)
     with slot.container():
         comparison = charts.comparison(dataset, verdict.scores, verdict.recommended)
