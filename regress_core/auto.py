@@ -79,19 +79,6 @@ class AutoLocal(Regressor):
         shares = self._kriging.influence(matrix) / self._kriging.observed.counts
         return shares[:, self._distinct_row]
 
-    def describe(self) -> str:
-        """One plain sentence on what the fit chose."""
-        n_columns, n_logged = self.n_features_in_, self.logged_.sum()
-        if self._kriging is None:
-            return "It predicts the mean, because the target or the columns never vary."
-        leading = 1 + np.searchsorted(np.cumsum(np.sort(self.importances_)[::-1]), 0.9)
-        sentence = "It follows an overall trend and corrects it from nearby rows"
-        if n_columns == 1:
-            return sentence + (", reading the column on a log scale." if n_logged else ".")
-        reliance = "all" if leading == n_columns else f"mostly {leading} of the"
-        sentence += f", using {reliance} {n_columns} columns"
-        return sentence + (f" and reading {n_logged} on a log scale." if n_logged else ".")
-
     def _held_out(self, rows: Rows) -> Floats:
         X, y = self.X_, self.y_
         ample = max(AMPLE_ROWS, AMPLE_ROWS_A_COLUMN * int(np.sum(self.importances_ > 0)))

@@ -1,5 +1,6 @@
 """The five models, each prepared and tuned on no rows but those that it is given."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,8 +10,8 @@ from regress_core.checks import Floats, Rows
 from regress_core.estimator import LocalRegressor, Regressor
 from regress_core.plan import Validation
 from regress_core.scaling import column_scales
-from regress_core.scoring import Transform
 from regress_lab.tables.dataset import Dataset
+from regress_lab.wording import named
 
 # Simplest first, which is the order of preference among equals.
 TITLES = {
@@ -31,7 +32,8 @@ _TAUS = np.array([0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 
 @dataclass(frozen=True, eq=False)
 class Fit:
     model: Regressor
-    transform: Transform
+    transform: Callable[[Floats], Floats]
+    names: Sequence[str]  # of the columns that the model sees
     edge: str | None = None  # "bottom" or "top", where the tuned knob is at an end of its range
 
     def predict(self, X: Floats) -> Floats:
@@ -40,7 +42,9 @@ class Fit:
     def describe(self) -> str:
         model = self.model
         if isinstance(model, AutoLocal):
-            return model.describe()
+            logged = [name for name, log in zip(self.names, model.logged_, strict=True) if log]
+            logs = f", reading {named(logged)} on a log scale" if logged else ""
+            return f"It follows an overall trend, and corrects it from nearby rows{logs}."
         if isinstance(model, KNN):
             weighted = ", weighted by distance" if model.weights == "distance" else ""
             return f"It averages the k = {model.k} nearest rows{weighted}."
@@ -55,11 +59,12 @@ class Fit:
 def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
     """`rows` are positions in the dataset, in rising order."""
     (transform, X), y = dataset.learn(rows), dataset.y[rows]
+    names = getattr(transform, "names", dataset.names)
     if name == "mean" or len(rows) == 1:
-        return Fit(Mean().fit(X, y), transform)
+        return Fit(Mean().fit(X, y), transform, names)
     if name in ("line", "auto"):
         model = LeastSquares() if name == "line" else AutoLocal(seed=dataset.settings.seed)
-        return Fit(model.fit(X, y), transform)
+        return Fit(model.fit(X, y), transform, names)
 
     some = dataset.sample(np.arange(len(rows)), MOST_TUNED)
     variants, values, sample = _search(name, len(some), X.shape[1])
@@ -72,7 +77,7 @@ def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
     best = int(np.argmin([curve.least for curve in curves]))
     variant, curve = variants[best], curves[best]
     edge = {0: "bottom", len(values) - 1: "top"}.get(curve.best_index)
-    return Fit(variant.clone(**{variant.knob: curve.best}).fit(X, y), transform, edge)
+    return Fit(variant.clone(**{variant.knob: curve.best}).fit(X, y), transform, names, edge)
 
 
 def _search(name: str, rows: int, columns: int) -> tuple[list[LocalRegressor], np.ndarray, int]:

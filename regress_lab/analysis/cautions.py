@@ -21,6 +21,7 @@ from regress_lab.wording import named, quoted
 NOTABLE = 1.1  # a stricter error must be this many times the usual one to deserve a warning
 STRICT_FOLDS = 5
 DRIFTING = 0.8  # a likeness of neighbours that groups written one after another seldom reach
+_AFRESH = "The models are then tuned and compared for that job, and may do better than here."
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def _suspicions(table: Table, dataset: Dataset) -> Iterator[_Suspicion]:
                 "How well does it fill a gap among known rows?",
                 "How well does it forecast later rows?",
             ),
-            "To forecast, split by time.",
+            f"To forecast, split by time. {_AFRESH}",
             replace(settings, split="time", split_column=order.column),
             replace(
                 dataset,
@@ -114,7 +115,7 @@ def _suspicions(table: Table, dataset: Dataset) -> Iterator[_Suspicion]:
                 "How well does it predict more of a known group?",
                 "How well does it predict a new group?",
             ),
-            f"For new groups, split by {quoted(groups.column)}."
+            f"For new groups, split by {quoted(groups.column)}. {_AFRESH}"
             if groups.column
             else "For new groups, quote the stricter error.",
             replace(settings, split="group", split_column=groups.column) if groups.column else None,

@@ -9,19 +9,21 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from regress_core import AutoLocal, FarFromData, Intervals
-from regress_core.checks import Floats, Rows
+from regress_core.checks import Floats
 from regress_core.intervals import conformal_quantile
 from regress_lab.analysis.candidates import Fit, fit_candidate
 from regress_lab.analysis.gaps import gap_spreads
+from regress_lab.analysis.new_rows import encode
+from regress_lab.analysis.remarks import against_the_target, far_note, row_numbers
 from regress_lab.analysis.scores import Score, affordable_rows
 from regress_lab.tables.dataset import Dataset
-from regress_lab.tables.names import distinct_names, find_column
+from regress_lab.tables.names import distinct_names
 from regress_lab.tables.prepare import Transform
 from regress_lab.tables.table import Table
-from regress_lab.wording import listed
 
 LEVEL = 0.9
 ADDED = ("prediction", "low", "high", "far_from_data")
+MANY_ROWS = 100  # if none of so many targets is negative, a new one hardly will be
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,7 @@ class Predictions:
     frame: pd.DataFrame  # the user's columns, then the four of ADDED
     queries: Floats  # the rows as the model saw them
     notes: tuple[str, ...]
+    check: str | None  # how they compare with the target, where the rows hold it
 
 
 def on_every_row(dataset: Dataset) -> Dataset:
@@ -61,7 +64,8 @@ def predict_rows(
 ) -> Predictions:
     """`beyond` marks rows that are later than the table's, or of a new group; far ones may be."""
     dataset = on_every_row(dataset)
-    X, faults = dataset.encode(rows.frame)
+    new = encode(dataset, rows.frame)
+    X, blank = new.X, new.blank
     queries = predictor.fit.transform(dataset.filled(X))
     predicted = predictor.fit.model.predict(queries)
     far = predictor.far.flag(queries)
@@ -69,22 +73,29 @@ def predict_rows(
     strict = (far | np.asarray(beyond)) & (reach < predictor.strict_reach)
     reach[strict] = predictor.strict_reach
     reach = np.hypot(reach, ndtri((1 + LEVEL) / 2) * gap_spreads(dataset, predictor.fit, X))
-    low, high = predicted - reach, predicted + reach
+    predicted, low, high = (
+        dataset.outcome.to_user(predicted + side * reach) for side in (0, -1, 1)
+    )
+    if len(dataset.y) >= MANY_ROWS and dataset.y.min() >= 0:
+        low[(low < 0) & (predicted >= 0) & ~far] = 0
 
-    given = list(rows.frame.columns)
-    used = [find_column(name, given) for name in dataset.names]
-    blank = rows.frame[used if all(used) else given].isna().all(axis=1).to_numpy()
-    faults = {note: at[~blank[at]] for note, at in faults.items()}
-    faults["Every variable is missing, so there is no prediction."] = np.flatnonzero(blank)
-    faults["The interval follows the caution's stricter error."] = np.flatnonzero(strict & ~blank)
-    faults["The values are far from the data, so the interval may not hold."] = np.flatnonzero(far)
-    notes = [*rows.notes, *(f"{_rows(at)}: {note}" for note, at in faults.items() if len(at))]
+    added = [np.where(blank, np.nan, values) for values in (predicted, low, high)]
+    faults = new.faults | {
+        "The interval follows the caution's stricter error.": strict & ~blank,
+        far_note(dataset, X[far]): far,
+    }
+    notes = [
+        *rows.notes,
+        *(f"{row_numbers(at)}: {note}" for note, at in faults.items() if at.any()),
+    ]
 
-    added = [np.where(blank, np.nan, dataset.outcome.to_user(v)) for v in (predicted, low, high)]
     written = rows.frame if rows.written is None else rows.written
     names = distinct_names([*written.columns, *ADDED], notes)[-len(ADDED) :]
     results = pd.DataFrame(dict(zip(names, [*added, far], strict=True)), written.index)
-    return Predictions(pd.concat([written, results], axis=1), queries, tuple(notes))
+    frame = pd.concat([written, results], axis=1)
+    return Predictions(
+        frame, queries, tuple(notes), against_the_target(dataset, rows.frame, *added)
+    )
 
 
 def column_shares(dataset: Dataset, fit: Fit | None) -> pd.Series:
@@ -97,7 +108,3 @@ def column_shares(dataset: Dataset, fit: Fit | None) -> pd.Series:
     if isinstance(fit.transform, Transform):
         shares = np.bincount(fit.transform.sources, shares)
     return pd.Series(shares, dataset.names).sort_values(ascending=False, kind="stable")
-
-
-def _rows(positions: Rows) -> str:
-    return f"Row{'s' * (len(positions) > 1)} {listed((positions + 1).tolist())}"

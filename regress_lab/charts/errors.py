@@ -72,7 +72,9 @@ def error_scene(
             line("Current", [], [0, top], {"color": style.FIT, "width": 1.5}, **mark),
             dots("Current errors", [], [], {"color": colours, "size": 9}, **mark),
         ]
-    y_axis = plain_axis(style.LOSS_NAMES[loss], range=[0, top])
+    y_axis = plain_axis(
+        style.LOSS_NAMES[loss], range=[0, top], exponentformat="e" if top < 1 else "B"
+    )
     x_axis = knob_axis(knob, values)
     spaced = np.geomspace if x_axis.get("type") == "log" else np.linspace
     across = spaced(values[0], values[-1], 60)

@@ -33,7 +33,9 @@ def levels(references: Mapping[str, float], curves: Floats, top: float) -> dict[
         _label(name, slot / 2, level, "bottom")
         for slot, (name, level) in zip(slots, drawn.items(), strict=True)
     ]
-    if beyond := [f"↑ {name} {figures(y)}" for name, y in references.items() if y >= top]:
+    if beyond := [
+        f"↑ {name}, {figures(y, 3)} on validation" for name, y in references.items() if y >= top
+    ]:
         labels.append(_label("<br>".join(beyond), 1, top, "top"))
     rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
     rule |= {"line": {"color": style.NEUTRAL, "width": 1}}

@@ -14,8 +14,13 @@ def scatter_panel(dataset: Dataset, index: int, rows: Rows, height: int) -> go.F
     variable, outcome = dataset.variables[index], dataset.outcome
     x, y = dataset.X[rows, index], dataset.y[rows]
     marker = style.MARKERS["Train"] | {"size": 4 if len(dataset.variables) > 2 else 7}
+    trace = dots("Train", on_axis(variable, x), on_axis(outcome, y), marker)
+    if variable.kind == "category":  # a level's points would hide each other in one line
+        del trace["mode"]
+        trace |= {"type": "box", "boxpoints": "all", "jitter": 0.8, "pointpos": 0}
+        trace |= {"line": {"color": style.NEUTRAL, "width": 1.5}, "fillcolor": "rgba(0,0,0,0)"}
     return figure(
-        [dots("Train", on_axis(variable, x), on_axis(outcome, y), marker)],
+        [trace],
         height,
         xaxis=axis(variable, padded(x)),
         yaxis=axis(outcome, padded(y)) | style.plain_axis(style.literal(outcome.name, 22)),

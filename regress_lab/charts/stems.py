@@ -39,6 +39,8 @@ def stems(
     }
     y_axis = plain_axis(title, type="log") if log else plain_axis(title, rangemode="tozero")
     stacked = np.array(list(heights.values()))
+    if stacked.dtype.kind == "i" and stacked.max() < 8:
+        y_axis["dtick"] = 1
     top = min(1.12 * max(np.nanmax(stacked), baseline), 2 * baseline) if baseline else np.inf
     if baseline:
         y_axis["range"] = [0, top]

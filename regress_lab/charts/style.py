@@ -75,6 +75,7 @@ def axis(variable: Variable, limits: list[float]) -> dict[str, Any]:
         return titled | {"type": "log", "range": ends, "minorloglabels": "complete"}
     titled["range"] = on_axis(variable, limits).tolist()
     if variable.kind == "category":
+        titled["range"] = [-0.5, len(variable.levels) - 0.5]
         titled["tickvals"] = list(range(len(variable.levels)))
         titled["ticktext"] = [literal(level, 12) for level in variable.levels]
     return titled | {"type": "date" if variable.kind == "date" else "linear"}

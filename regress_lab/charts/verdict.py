@@ -17,6 +17,10 @@ from regress_lab.tables.dataset import Dataset
 HEIGHT = 270
 MOST_POINTS = 1500
 MOST_BARS = 15
+ABOUT_SHARES = (
+    "How much AutoLocal's predictions move with each column. Columns that move together stand in "
+    "for each other, so a small share does not make a column useless, and no share shows a cause."
+)
 _GUIDE = {"color": style.NEUTRAL, "width": 1.5, "dash": "dash"}
 _HELD_OUT = {"color": style.VALIDATION, "size": 5, "opacity": 0.6}
 
@@ -107,13 +111,15 @@ def _scatter(
     """A wild prediction never sets an axis; a cross at the edge marks it."""
     edge_x, edge_y = np.clip(x, *xaxis["range"]), np.clip(y, *yaxis["range"])
     beyond = (edge_x != x) | (edge_y != y)
-    traces = [guide, dots("Held-out rows", x, y, _HELD_OUT)]
+    traces = [
+        guide | {"showlegend": False},
+        dots("Held-out rows", x, y, _HELD_OUT, showlegend=False),
+    ]
     if beyond.any():
         cross = {"color": style.FIT, "symbol": "x", "size": 8}
-        traces.append(
-            dots("Off the chart", edge_x[beyond], edge_y[beyond], cross, cliponaxis=False)
-        )
-    return figure(traces, HEIGHT, xaxis=xaxis, yaxis=yaxis, showlegend=False)
+        edge = edge_x[beyond], edge_y[beyond]
+        traces.append(dots("Off the chart", *edge, cross, cliponaxis=False, showlegend=True))
+    return figure(traces, HEIGHT, xaxis=xaxis, yaxis=yaxis)
 
 
 def _with_unit(title: str, dataset: Dataset) -> str:

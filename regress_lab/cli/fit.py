@@ -52,6 +52,7 @@ def fit(
     check_outputs([output, report, script, save_settings], inputs)
 
     from regress_lab.analysis.job import analyse
+    from regress_lab.analysis.new_rows import encode
     from regress_lab.analysis.summary import as_data, as_text
     from regress_lab.report.page import write_report
     from regress_lab.report.script import FromFiles, write_script
@@ -65,16 +66,17 @@ def fit(
     analysis = analyse(table, settings, on_the_terminal)
     new_rows = analysis.read(load(predict)[1]) if predict else None
     if new_rows:
-        analysis.dataset.encode(new_rows.frame.head())  # name a missing column before the wait
+        encode(analysis.dataset, new_rows.frame.head())  # name a missing column before the wait
 
     summary = as_data(analysis) if as_json else None
     lines, contents = [as_text(analysis)], {}
     if new_rows and output:
         predictions = analysis.predict(new_rows)
         contents[output] = to_csv(predictions.frame)
-        lines += predictions.notes
+        notes = [*predictions.notes, *filter(None, [predictions.check])]
+        lines += notes
         if summary:
-            summary["prediction_notes"] = predictions.notes
+            summary["prediction_notes"] = notes
     if report:
         contents[report] = write_report(analysis).encode()
     if script:

@@ -2,6 +2,8 @@
 
 import click
 
+from regress_lab.locations import course_folder
+
 
 @click.command()
 @click.option("--download", is_flag=True, help="Get every file now, ahead of a class.")
@@ -16,3 +18,5 @@ def samples(download: bool) -> None:
         ready = all(file.path.exists() for file in sample.downloads)
         click.echo(f"{key:<11} {'ready' if ready else 'to download':<12} {sample.about}")
     click.echo(f"\nDownloads are kept in {data_folder()}")
+    if (folder := course_folder()) and not folder.is_dir():
+        click.echo(f"REGRESS_LAB_COURSE names {folder}, which is no folder. Correct it.", err=True)

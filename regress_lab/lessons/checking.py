@@ -25,9 +25,12 @@ class Measure:
         """A margin of 1% would take STOCK's training baseline for its test baseline."""
         margin = max(0.002 * abs(self.value), self.noise)
         rounded = [float(f"{self.value:.{digits}g}") for digits in (2, 3)]
-        return any(
-            typed in rounded or abs(typed - self.value) <= margin for typed in readings(response)
-        )
+        typed = readings(response)
+        if any(each in rounded or abs(each - self.value) <= margin for each in typed):
+            return True
+        if float(f"{self.value:.1g}") in typed:
+            raise InputError("That is close. Give it to three significant figures.")
+        return False
 
 
 @dataclass(frozen=True)
@@ -72,4 +75,5 @@ def readings(response: str) -> list[float]:
     if not (marks := marks_of(number)):
         raise InputError(f"{quoted(response)} is not a number. Type one, such as 12 or 0.25.")
     cell = pd.Series([number], dtype="str")
-    return list(dict.fromkeys(parse_numbers(cell, mark).item() for mark in marks))
+    numbers = list(dict.fromkeys(parse_numbers(cell, mark).item() for mark in marks))
+    return numbers + [round(each / 100, 12) for each in numbers if "%" in number]

@@ -1,6 +1,5 @@
 """A lesson's file, read and checked. docs/teaching.md describes the format."""
 
-import os
 import re
 import tomllib
 from dataclasses import replace
@@ -21,8 +20,9 @@ from pydantic import (
 
 from regress_core import InputError
 from regress_lab.lessons.checking import Answer, Pick
-from regress_lab.lessons.placeholders import checked_answer, checked_text, compute
+from regress_lab.lessons.placeholders import checked_answer, checked_text, compute, parse
 from regress_lab.lessons.subject import Loss, Subject, Weights
+from regress_lab.locations import course_folder
 from regress_lab.studies.study import Source, Study
 from regress_lab.tables.samples import catalogue
 from regress_lab.wording import named, quoted
@@ -70,6 +70,16 @@ class Exercise(_Part):
         # Sorting hides which option is right. Shortest first also puts numbers in order.
         options = sorted({str(self.right), *self.wrong}, key=lambda text: (len(text), text))
         return Pick(str(self.right), tuple(options))
+
+    def sliders(self, subject: Subject) -> dict[str, str]:
+        """For a question about one query, which is hard to hit by hand: a link's settings."""
+        if not self.answer:
+            return {}
+        name, case = parse(self.answer)
+        if name not in ("prediction", "slope", "intercept") or not (case.k or case.tau):
+            return {}
+        knob = {"k": str(case.k), "weights": case.weights} if case.k else {"tau": str(case.tau)}
+        return knob | {"query": repr(subject.probe(case).stop)}
 
 
 class Start(_Part):
@@ -134,11 +144,11 @@ class Lesson(_Part):
 
 def lesson_files() -> dict[int, Path]:
     """Each lesson's file, by number. One in the course's folder replaces the built-in one."""
-    folders = filter(None, [Path(__file__).parent, os.environ.get("REGRESS_LAB_COURSE")])
+    folders = filter(None, [Path(__file__).parent, course_folder()])
     found = {
         int(match[1]): path
         for folder in folders
-        for path in Path(folder).glob("*.toml")
+        for path in folder.glob("*.toml")
         if (match := re.fullmatch(r"lesson(\d+)", path.stem, re.IGNORECASE))
     }
     return dict(sorted(found.items()))

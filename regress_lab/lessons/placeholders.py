@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w+[^{}]*)\}\}")
 
 
 @lru_cache(maxsize=1024)
-def _parse(quantity: str) -> tuple[str, Case]:
+def parse(quantity: str) -> tuple[str, Case]:
     """Split a text such as "test_error k=9 variable=all"."""
     name, *pairs = re.sub(r"\s*([=,])\s*", r"\1", quantity).split() or [""]
     if name not in WORDS | ANSWERS:
@@ -34,7 +34,7 @@ def _parse(quantity: str) -> tuple[str, Case]:
 
 
 def compute(quantity: str, subject: Subject) -> Any:
-    name, case = _parse(quantity)
+    name, case = parse(quantity)
     try:
         return (WORDS.get(name) or ANSWERS[name])(subject, case)
     except InputError as error:  # the rest of the step can still be read
@@ -59,11 +59,11 @@ def fill_paragraphs(text: str, subject: Subject, escape: Escape = str) -> str:
 
 def checked_text(text: str) -> str:
     for quantity in _PLACEHOLDER.findall(text):
-        _parse(quantity)
+        parse(quantity)
     return text.strip()
 
 
 def checked_answer(quantity: str) -> str:
-    if _parse(quantity)[0] in WORDS:
+    if parse(quantity)[0] in WORDS:
         raise ValueError(f"{quoted(quantity)} can be quoted, but not asked for")
     return quantity

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from regress_lab.lessons.content import Lesson
+from regress_lab.lessons.content import Lesson, Step
 
-Place = tuple[int, str, int]  # the lesson, the step's id and the exercise
+
+def place_of(lesson: int, step: Step, exercise: int) -> str:
+    return f"{lesson}/{step.id}/{exercise}"
 
 
 @dataclass
@@ -27,9 +29,9 @@ class Attempt:
 @dataclass
 class Sheet:
     dataset: str
-    attempts: dict[Place, Attempt] = field(default_factory=dict)
+    attempts: dict[str, Attempt] = field(default_factory=dict)
 
-    def attempt(self, place: Place, question: str) -> Attempt:
+    def attempt(self, place: str, question: str) -> Attempt:
         """The attempt so far, or a fresh one if the question now reads differently."""
         before = self.attempts.get(place)
         return before if before and before.question == question else Attempt(question)
@@ -39,7 +41,7 @@ class Sheet:
         rows = []
         for position, step in enumerate(lesson.steps, 1):
             for index in range(1, len(step.exercises) + 1):
-                attempt = self.attempts.get((number, step.id, index), Attempt(""))
+                attempt = self.attempts.get(place_of(number, step, index), Attempt(""))
                 where = self.dataset, number, position, step.title, index
                 rows.append(
                     (*where, attempt.question, attempt.response, attempt.result, attempt.tries)
@@ -49,7 +51,5 @@ class Sheet:
 
     def score(self, number: int, lesson: Lesson) -> tuple[int, int]:
         """How many of the lesson's exercises are right, and how many there are."""
-        right = sum(
-            at[0] == number and each.result == "right" for at, each in self.attempts.items()
-        )
-        return right, sum(len(step.exercises) for step in lesson.steps)
+        results = self.frame(number, lesson)["result"]
+        return int((results == "right").sum()), len(results)

@@ -45,6 +45,7 @@ def write_report(analysis: Analysis) -> str:
         charts={name: _chart(figure) for name, figure in figures.items()},
         settings_file=write_settings(dataset.settings),
         plotly=get_plotlyjs(),
+        about_shares=charts.ABOUT_SHARES,
         counted=counted,
     )
 

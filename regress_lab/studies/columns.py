@@ -1,8 +1,9 @@
-"""What became of each column of a table, and which variable a page opens on."""
+"""What became of each column of a table, and which variables a page opens on."""
 
 import numpy as np
 import pandas as pd
 
+from regress_core.checks import Floats
 from regress_lab.studies.knobs import SMALL
 from regress_lab.studies.study import Study, remembered
 from regress_lab.tables.dataset import Dataset
@@ -32,14 +33,31 @@ def column_roles(dataset: Dataset, table: Table) -> pd.DataFrame:
 @remembered("Choosing a variable")
 def opening_variable(study: Study) -> str:
     """A sample's first, as in the lessons; else the one most in line with the target."""
-    dataset = study.dataset
     if study.source.sample:
         return study.names[0]
+    ranks = _targets_in_order(study.dataset)
+    strength = np.abs(np.arange(len(ranks)) @ ranks)
+    strength[[variable.kind == "category" for variable in study.dataset.variables]] = -1
+    return study.names[int(strength.argmax())]
+
+
+@remembered("Screening the variables")
+def most_promising(study: Study, count: int) -> list[int]:
+    """The positions of the variables along which the target's mean changes most, in any way."""
+    ranks = _targets_in_order(study.dataset)
+    slices = np.array_split(ranks, int(np.clip(np.sqrt(len(ranks)) / 2, 2, 12)))
+    strength = sum(len(each) * each.mean(axis=0) ** 2 for each in slices)
+    return sorted(np.argsort(-strength, kind="stable")[:count].tolist())
+
+
+def _targets_in_order(dataset: Dataset) -> Floats:
+    """The centred ranks of some training targets, sorted by each variable: (rows, variables).
+
+    Ranks, with ties in a random order, are safe from outliers, gaps and huge values.
+    """
     rows = dataset.train[:: 1 + len(dataset.train) // SMALL]
     table = np.column_stack([dataset.X[rows], dataset.y[rows]])
-    # Ranks, with ties in a random order, are safe from outliers, gaps and huge values.
     shuffled = np.random.default_rng(0).permuted(np.indices(table.shape)[0], axis=0)
-    ranks = np.lexsort((shuffled, table), axis=0).argsort(axis=0) - (len(rows) - 1) / 2
-    strength = np.abs(ranks[:, -1] @ ranks[:, :-1])
-    strength[[variable.kind == "category" for variable in dataset.variables]] = -1
-    return study.names[int(strength.argmax())]
+    order = np.lexsort((shuffled, table), axis=0)
+    ranks = order[:, -1].argsort().astype(float) - (len(rows) - 1) / 2
+    return ranks[order[:, :-1]]

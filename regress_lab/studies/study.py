@@ -56,6 +56,11 @@ class Source:
         table = SHARED.get(key, lambda: sample.load(recipe), watched(watcher, "Getting the data"))
         return cls(table, sample.settings, SHARED, key, watcher, sample, recipe)
 
+    @property
+    def has_published_figures(self) -> bool:
+        """Results on the lessons' own files are compared with those, digit by digit."""
+        return bool(self.sample and self.sample.downloads)
+
     def study(self, settings: Settings | None = None) -> "Study":
         settings = settings or self.defaults
         key, waiting = (self.key, settings), watched(self.watcher, "Preparing the rows")

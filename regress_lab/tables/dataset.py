@@ -6,17 +6,14 @@ from functools import partial
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
-from regress_core import InputError
 from regress_core.checks import Floats, Rows
 from regress_core.splits import Fold, sample_rows
 from regress_lab.settings import Settings
-from regress_lab.tables.names import default_name, find_column, named_column
+from regress_lab.tables.names import named_column
 from regress_lab.tables.prepare import GapFiller, Transform
 from regress_lab.tables.splitting import Split, make_folds
 from regress_lab.tables.variable import Variable
-from regress_lab.wording import named, quoted
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -79,41 +76,6 @@ class Dataset(Split):
         X = self.X[:, at[0] : at[-1] + 1] if in_a_row else self.X[:, at]
         return replace(self, variables=tuple(self.variables[i] for i in at), X=X)
 
-    def encode(self, frame: pd.DataFrame) -> tuple[Floats, dict[str, Rows]]:
-        """New rows in the form of `X`, and notes, each with the positions of its rows."""
-        if list(frame.columns) == [default_name(0)] and len(self.variables) == 1:
-            frame = frame.set_axis([self.variables[0].name], axis=1)
-        found = {each.name: find_column(each.name, frame.columns) for each in self.variables}
-        if missing := [name for name, column in found.items() if column is None]:
-            raise InputError(
-                f"The new rows lack {named(missing)}; they have {named(list(frame.columns))}. "
-                "Give them a header row that names every variable."
-            )
-        X = np.empty((len(frame), len(self.variables)))
-        notes = {}
-        for index, variable in enumerate(self.variables):
-            column = frame[found[variable.name]]
-            X[:, index] = variable.from_user(column)
-            blank = column.isna().to_numpy()
-            usable = ~np.isnan(X[:, index])
-            if variable.kind == "category":
-                usable &= np.isin(X[:, index], self.X[self.train, index])
-            for rows, fault in (blank, "is missing"), (~blank & ~usable, _fault(variable)):
-                if rows.any():
-                    note = (
-                        f"{quoted(variable.name)} {fault}, and was filled from the training rows."
-                    )
-                    notes[note] = np.flatnonzero(rows)
-        return X, notes
-
     def filled(self, X: Floats) -> Floats:
         """Fill the gaps of new rows, where the table has none and so no `prepare` to do it."""
         return GapFiller(self.X[self.train])(X) if np.isnan(X).any() and not self.prepare else X
-
-
-def _fault(variable: Variable) -> str:
-    if variable.kind == "category":
-        return "has a level that no training row has"
-    if variable.log:
-        return "is not a number above 0, as its log scale needs"
-    return "is not a date" if variable.kind == "date" else "is not a finite number"

@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass
 
+import psutil
+
 from regress_core import InputError
 from regress_lab.locations import APP_FOLDER
 
@@ -44,7 +46,12 @@ class Limits:
 
 
 def memory_megabytes() -> int:
-    """The memory that the host gives this process."""
+    """The memory that this process can count on."""
+    return min(_stated_megabytes(), psutil.virtual_memory().total // MEGABYTE)
+
+
+def _stated_megabytes() -> int:
+    """Only a host lowers the limits: on their own computer, a user may try the largest file."""
     on_cloud = APP_FOLDER.is_relative_to(_CLOUD_FOLDER)
     return _lowered("REGRESS_LAB_MEMORY_MB", _PLENTY, _CLOUD_MEGABYTES if on_cloud else _PLENTY)
 
@@ -72,7 +79,7 @@ def check_fitted_shape(rows: int, columns: int) -> None:
 
 
 def _spare_megabytes() -> int:
-    return max(memory_megabytes() - _OWN_MEGABYTES, 30)
+    return max(_stated_megabytes() - _OWN_MEGABYTES, 30)
 
 
 def _lowered(variable: str, most: int, default: int) -> int:

@@ -1,6 +1,5 @@
 """The catalogue of datasets that a link can name. Adding one touches `BUILT_IN` alone."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from regress_core.checks import Floats
-from regress_lab.locations import APP_FOLDER
+from regress_lab.locations import APP_FOLDER, course_folder
 from regress_lab.settings import Settings
 from regress_lab.settings_file import read_settings
 from regress_lab.tables.downloads import Download, fetch
@@ -151,8 +150,8 @@ BUILT_IN = {
 def catalogue() -> dict[str, Sample]:
     """The built-in samples, then the tables in the folder that `REGRESS_LAB_COURSE` names."""
     samples = dict(BUILT_IN)
-    folder = os.environ.get("REGRESS_LAB_COURSE")
-    for path in sorted(Path(folder).glob("*")) if folder else ():
+    folder = course_folder()
+    for path in sorted(folder.glob("*")) if folder else ():
         if path.suffix.lower() in TABLE_SUFFIXES and not path.name.startswith((".", "~$")):
             key = re.sub(r"\W+", "-", path.stem.lower()).strip("-")
             while key in samples or key == "upload":  # a link must keep its meaning

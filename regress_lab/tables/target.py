@@ -15,32 +15,37 @@ _CALENDAR_NAME = re.compile(r"year|quarter|month|week|day|weekday|hour")
 _LEAST_SERIES = 10  # of fewer numbered columns, such as three years' sales, the last is the target
 
 
-def suggest_target(table: Table, numbers: Sequence[str]) -> str | None:
-    """The column that the file or its name marks; else the last of `numbers` that is a measurement.
+def marked_target(table: Table) -> str | None:
+    """The column that the file or its name marks.
 
-    `numbers` are the columns in the role of a number. A named target may be constant, and so not
-    among them: predicting another column in its place would mislead.
+    It may be constant: predicting another column in its place would mislead.
     """
-    if table.target:
-        return table.target
     frame = table.frame
-    words = {name: folded(split_unit(name)[0]) for name in frame if frame[name].dtype.kind in "iuf"}
+    words = {name: _word(name) for name in frame if frame[name].dtype.kind in "iuf"}
     marked = [name for name, word in words.items() if _TARGET_NAME.fullmatch(word)]
     if "x" in words.values() and len(words) > 2:  # beside x, y may be a coordinate
         marked = [name for name in marked if words[name] != "y" or name == frame.columns[-1]]
-    if marked := [name for name in marked if frame[name].count()]:
-        return marked[-1]
+    return table.target or next((name for name in reversed(marked) if frame[name].count()), None)
 
+
+def suggest_target(table: Table, numbers: Sequence[str]) -> str | None:
+    """The marked column; else, of those in the role of `numbers`, the last measurement."""
+    if marked := marked_target(table):
+        return marked
     stems = {name: re.sub(r"[\d.]+", "", name) for name in numbers}
     sizes = Counter(stems.values())
     measurements = (
         name
         for name in reversed(numbers)
         if sizes[stems[name]] < _LEAST_SERIES
-        and not _CALENDAR_NAME.fullmatch(words.get(name, ""))
-        and not _is_flag(frame[name])
+        and not _CALENDAR_NAME.fullmatch(_word(name))
+        and not _is_flag(table.frame[name])
     )
     return next(measurements, numbers[-1] if numbers else None)
+
+
+def _word(name: str) -> str:
+    return folded(split_unit(name)[0])
 
 
 def _is_flag(column: pd.Series) -> bool:

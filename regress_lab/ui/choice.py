@@ -34,15 +34,18 @@ class Choice(Generic[T]):
         *,
         labels: Mapping[Any, str] | None = None,
         resets: Iterable[str] = (),
+        then: Callable[[T], None] | None = None,
         **style: Any,
     ) -> T:
-        """Draw the widget. Changing it forgets the choices that `resets` names."""
+        """Draw the widget. A change forgets the choices that `resets` names, and calls `then`."""
         if labels:
             style["format_func"] = labels.__getitem__
 
         def store() -> None:
             update({self.key: self.spell(st.session_state[self.key])}, forget=resets)
             edited().add(self.key)
+            if then:
+                then(st.session_state[self.key])
 
         # Echoing a value back would pull the thumb from under a held arrow key.
         just_sent = self.key in edited()

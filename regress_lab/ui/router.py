@@ -9,6 +9,7 @@ from regress_core import InputError
 from regress_lab.locations import APP_FOLDER
 from regress_lab.ui import address
 from regress_lab.ui.desk import read_offer
+from regress_lab.ui.script import run_script
 from regress_lab.ui.server import give_way, prepare_server
 from regress_lab.ui.share import share_controls
 from regress_lab.ui.sidebar import Visit, choose_data
@@ -29,6 +30,7 @@ PAGES = {
 }
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
+_HISTORY = (_HERE / "history.js").read_text(encoding="utf-8")
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _visit: ContextVar[Visit] = ContextVar("visit")
 
@@ -48,6 +50,7 @@ def route() -> None:
     page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · Regress Lab")
     st.html(_STYLE)
+    run_script("history", _HISTORY)
     address.read()
     give_way()
     notices = st.container(key="notices")

@@ -92,8 +92,30 @@ def test_intervals_cover_nine_rows_in_ten():
 def test_concrete_aged_a_century_is_far_from_the_data():
     table = read_table(CONCRETE)
     rows = table.frame.iloc[[100, 100]].assign(**{"age (days)": [28, 36_500]})
-    flags = analyse(table, Settings(model="line")).predict(rows).frame.far_from_data
-    assert flags.tolist() == [False, True]
+    predictions = analyse(table, Settings(model="line")).predict(rows)
+    assert predictions.frame.far_from_data.tolist() == [False, True]
+    assert "beyond the range of “age (days)”" in predictions.notes[-1]
+
+
+def test_rows_that_hold_the_target_are_scored(analysis):
+    rows = bowl(50, seed=2).assign(kind="p")
+    predictions = analysis.predict(rows)
+    rmse = np.sqrt(np.mean((rows.y - predictions.frame.prediction) ** 2))
+    assert f"off by {rmse:.2f}"[:-1] in predictions.check
+    assert f"hold {covered(analysis, rows):.0%}" in predictions.check
+    assert analysis.predict(rows.drop(columns="y")).check is None
+
+
+@pytest.mark.parametrize("shift", [0, -1])
+def test_an_interval_stops_at_zero_if_the_targets_do(shift):
+    frame = bowl(300).assign(y=lambda f: np.exp(f.y / 2) + shift)
+    found = analysis_of(frame, model="mean").predict(frame).frame.query("~far_from_data")
+    assert (found.low.min() < 0) == (shift < 0) and found.low.min() <= 0
+
+
+def test_the_description_names_the_users_columns(rng):
+    frame = bowl().assign(kind=rng.choice(list("pqr"), 80), b=lambda f: np.exp(2 * f.b))
+    assert "reading “b” on a log scale" in analysis_of(frame, model="auto").predictor.fit.describe()
 
 
 def test_the_shares_of_a_category_are_added_up(rng):

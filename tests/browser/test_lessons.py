@@ -76,6 +76,20 @@ def test_a_student_completes_the_lesson_wrong_first_then_right(number, page, nee
     assert rows == [(response, "right", "2") for response in typed]
 
 
+def test_answers_outlast_a_reload_but_stay_in_their_tab(new_page):
+    page, other = new_page(), new_page()
+    visit(page, "/lessons?data=concrete&step=k")
+    respond(page.locator(".st-key-exercise_1"), "824", right=True)
+    expect(page.get_by_text("1 of 24 right")).to_be_visible()
+    settle(page)
+    for _ in range(2):
+        page.reload()
+        expect(page.get_by_text("1 of 24 right")).to_be_visible()
+        expect(page.locator(".st-key-exercise_1").get_by_role("textbox")).to_have_value("824")
+    visit(other, page.url)
+    assert "0 of 24 right" in text_of(other)
+
+
 def test_the_address_gives_the_same_step_in_a_fresh_browser(new_page):
     first, second = new_page(), new_page()
     visit(first, "/lessons?data=concrete&step=scikit-learn")
@@ -101,7 +115,7 @@ def test_a_step_shows_nothing_of_the_one_before(new_page):
 def test_another_pages_choices_do_not_hide_the_steps(page):
     visit(page, "/knn?data=concrete&k=30&step=neighbours")
     go_to(page, "Lessons")
-    assert "the nearest 9 rows" in text_of(page)
+    assert "k = 9 " in text_of(page)
 
 
 def test_a_phone_needs_no_sideways_scrolling(new_page):

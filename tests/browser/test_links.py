@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from tests.browser.driving import choose, drawing, go_to, grab, server, settle, text_of, visit
@@ -62,20 +60,22 @@ def test_a_link_opens_the_same_panels(page, new_page):
     assert fresh.locator(".js-plotly-plot").count() == 8 and "weight × target" in text_of(fresh)
 
 
-def test_back_and_reload_in_the_middle_of_work(page):
-    visit(page, "/knn?data=motorcycle&k=5")
-    first = drawing(page)
-    page.locator(".st-key-k input").press("ArrowRight")
-    page.wait_for_url(re.compile("k=6"))
-    go_to(page, "Variables")
+def test_reload_keeps_a_screen_and_back_leaves_it_whole(page):
+    visit(page, "/data?data=motorcycle")
     go_to(page, "k-NN")
+    for _ in range(3):
+        page.locator(".st-key-k input").press("ArrowRight")
+        settle(page)
+    screen = page.url, text_of(page), drawing(page)
+    go_to(page, "Variables")
     page.reload()
     settle(page)
-    assert "k = 6" in text_of(page)
-    while "k=5" not in page.url:
-        page.go_back()
-        settle(page)
-    assert "k = 5" in text_of(page) and drawing(page) == first
+    page.go_back()
+    settle(page)
+    assert (page.url, text_of(page), drawing(page)) == screen
+    page.go_back()
+    settle(page)
+    assert "What is in the data?" in text_of(page)
 
 
 @pytest.mark.parametrize("path", ["", "data", "knn", "lwr", "variables", "validation"])
@@ -83,4 +83,6 @@ def test_nothing_overflows_a_phone(path, new_page):
     page = new_page(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
     visit(page, f"/{path}")
     assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
-    assert page.locator(".js-plotly-plot").first.bounding_box()["width"] > 330
+    assert page.locator(".js-plotly-plot").first.bounding_box()["width"] > (
+        170 if path == "data" else 330
+    )

@@ -35,7 +35,6 @@ def test_it_nears_the_noise_and_says_which_columns_matter(rng):
     assert model.importances_.sum() == pytest.approx(1)
     assert model.importances_[:3].min() > 0.1
     assert 0 <= model.importances_[3:].max() < 0.01
-    assert "mostly 3 of the 5 columns and reading 1 on a log scale." in model.describe()
 
 
 @pytest.mark.parametrize("noise", [0.02, 3])
@@ -123,7 +122,6 @@ def test_far_queries_get_tame_predictions(rng):
 def test_with_nothing_to_learn_it_predicts_the_mean(X, y):
     model = AutoLocal().fit(X, y)
     assert model.predict([0, 9]).tolist() == [7, 7]
-    assert "predicts the mean" in model.describe()
 
 
 def test_two_thousand_columns(rng):

@@ -4,6 +4,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -63,3 +64,8 @@ def test_computations_take_turns_but_known_results_never_wait():
     with ThreadPoolExecutor(8) as pool, ThreadPoolExecutor(1) as reader:
         list(pool.map(lambda key: cache.get(key, compute), range(8)))
     assert together == [(1, "result")] * 8
+
+
+def test_a_small_computer_bounds_what_is_held_but_not_the_limits(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=4 << 30))
+    assert module.memory_megabytes() == 4096 and limits() == Limits()

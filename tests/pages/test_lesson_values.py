@@ -113,3 +113,10 @@ def test_shuffled_folds_flatter_a_random_walk():
 def test_training_error_cannot_choose_a_tau_that_leaves_rows_without_neighbours():
     app = open_link("/variables?data=sine&method=lwr&kernel=tricube&choose=train")
     assert np.isfinite(series(figures_of(app)[0], "Validation")).all()
+
+
+@pytest.mark.parametrize("options", ["k=1", "k=300", "k=200&weights=distance"])
+def test_the_sentence_counts_the_rows_behind_a_prediction(options):
+    text = text_of(open_link(f"/knn?variable=age&query=28&open=rows&{options}"))
+    (rows,) = re.findall(r"weight × target over (\d+) rows", text)
+    assert int(rows) > 300 and f" {rows} rows " in text.partition("It predicts")[2][:100]

@@ -133,7 +133,7 @@ def test_a_hidden_test_error_is_in_no_step(needs):
 def test_one_click_leads_to_the_lessons_data(needs):
     needs("/?data=weighted")
     app = press(open_link("/lessons?lesson=2&step=local-line&data=concrete"), "own_data")
-    assert "slope 0.299180208249591" in text_of(app)
+    assert "slope 0.29918," in text_of(app)
     assert "own_data" not in [button.key for button in app.button]
 
 
@@ -157,6 +157,14 @@ def test_the_next_lesson_changes_only_the_lessons_own_data(before, after, needs)
     needs(f"/?data={after}")
     app = press(open_link(needs(f"/lessons?data={before}&step=scikit-learn")), "next_lesson")
     assert address_of(app) == {"data": after, "lesson": "2"}
+    rerun(app.segmented_control(key="lesson").set_value(1))
+    assert address_of(app) == {"data": before, "lesson": "1"}
+
+
+def test_one_press_sets_the_sliders_for_a_question():
+    app = open_link("/lessons?data=concrete&step=neighbours&k=20&variable=age&weights=distance")
+    press(app, fields(app)[0].key.replace("response", "set"))
+    assert answer(app, re.search(r"It predicts \*\*(.*?)\*\*", text_of(app))[1]).success
 
 
 def test_an_answer_that_overflows_gives_the_reason():

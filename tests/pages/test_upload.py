@@ -1,6 +1,7 @@
 import gc
 import weakref
 
+import pandas as pd
 import pytest
 
 from regress_lab.studies.cache import SHARED
@@ -74,7 +75,16 @@ def test_a_wide_table_pages_through_the_grid(rng):
     rows = [",".join(map(str, row)) for row in rng.normal(size=(12, 21)).round(3)]
     app = upload(open_link("/data"), ("wide.csv", "\n".join(rows).encode()))
     assert len(figures_of(app)) == 9
-    assert len(figures_of(rerun(app.selectbox(key="grid").set_value(3)))) == 2
+    assert len(figures_of(rerun(app.selectbox(key="grid").set_value("3")))) == 2
+
+
+def test_a_wide_table_opens_on_its_best_variable_even_if_that_is_no_line(rng):
+    frame = pd.DataFrame(rng.normal(size=(150, 60))).add_prefix("c")
+    frame["y"] = frame.c47**2 + rng.normal(0, 0.5, 150)
+    app = upload(open_link("/data"), ("wide.csv", frame.to_csv(index=False).encode()))
+    assert "c47" in [figure["layout"]["xaxis"]["title"]["text"] for figure in figures_of(app)]
+    assert "**c47** predicts best" in text_of(go_to(app, "variables"))
+    assert app.toggle(key="every").value
 
 
 def test_nothing_of_an_upload_is_shared_or_outlives_its_visitor(monkeypatch):
@@ -94,6 +104,8 @@ def test_nothing_of_an_upload_is_shared_or_outlives_its_visitor(monkeypatch):
 
 def test_an_upload_owns_up_to_its_guess_and_leads_on(app):
     assert "**price**, is a guess" in text_of(app)
+    assert "This target is a guess" in text_of(go_to(app, "predict"))
+    go_to(app, "data")
     assert "guess" not in text_of(rerun(app.selectbox(key="target").set_value("area")))
     rerun(next(button for button in app.button if button.label.startswith("Next")).click())
     assert "Which model should I trust?" in text_of(app)

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from regress_core import InputError
 from regress_lab import read_table
+from regress_lab.analysis.new_rows import encode
 from regress_lab.settings import Settings
 from regress_lab.tables.build import build_dataset
 from regress_lab.tables.prepare import GapFiller
@@ -93,7 +94,7 @@ def test_held_out_rows_change_nothing_that_is_learned(houses):
         learned_after = after.prepare(after.X[after.train][kept_after])
         assert learned.names == learned_after.names
         assert_array_equal(
-            learned(before.encode(houses)[0]), learned_after(after.encode(houses)[0])
+            learned(encode(before, houses).X), learned_after(encode(after, houses).X)
         )
 
 
@@ -130,17 +131,17 @@ def test_new_rows_are_matched_and_their_faults_located(houses):
         b"STREET,Area,town,sold\n1,50,HULL,2024-01-02\n2,0,Rye,2024-01-02\n,9,Ayr,2024-01-02",
         keep_all=True,
     ).frame
-    X, notes = dataset.encode(new)
-    assert_allclose(X[0], [19724, 2, np.log(50), 1])
-    assert {note.split()[0]: rows.tolist() for note, rows in notes.items()} == {
+    found = encode(dataset, new)
+    assert_allclose(found.X[0], [19724, 2, np.log(50), 1])
+    assert {note.split()[0]: [*np.flatnonzero(at)] for note, at in found.faults.items()} == {
         "“town”": [1],
         "“area”": [1],
         "“street”": [2],
     }
     without_gaps = dataset.select(["street"])
-    assert np.isfinite(without_gaps.filled(without_gaps.encode(new)[0])).all()
+    assert np.isfinite(without_gaps.filled(encode(without_gaps, new).X)).all()
     with pytest.raises(InputError, match="lack “sold”"):
-        dataset.encode(new.drop(columns="sold"))
+        encode(dataset, new.drop(columns="sold"))
 
 
 @pytest.mark.parametrize("with_ids", [False, True])
@@ -213,8 +214,8 @@ def test_text_can_be_given_the_role_of_a_number_or_a_date():
 
 def test_a_code_matches_with_or_without_its_zeros():
     dataset = build({"zip": [7, 10, 7, 10, 7], "y": [1, 2, 4, 3, 9]}, roles=(("zip", "category"),))
-    X, notes = dataset.encode(read_table(b"zip\n010\n007", keep_all=True).frame)
-    assert (X.tolist(), notes) == ([[1], [0]], {})
+    found = encode(dataset, read_table(b"zip\n010\n007", keep_all=True).frame)
+    assert (found.X.tolist(), found.faults) == ([[1], [0]], {})
 
 
 @pytest.mark.parametrize(

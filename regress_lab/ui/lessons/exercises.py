@@ -1,6 +1,5 @@
-"""A step's exercises, checked at once. The answers stay in the visitor's session."""
+"""A step's exercises, checked at once."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -9,25 +8,23 @@ from regress_core import InputError
 from regress_lab.lessons.checking import Answer, Measure, Pick
 from regress_lab.lessons.content import Exercise, Lesson, Step
 from regress_lab.lessons.placeholders import fill, fill_paragraphs
-from regress_lab.lessons.sheet import Attempt, Place, Sheet
+from regress_lab.lessons.sheet import Attempt, Sheet, place_of
 from regress_lab.lessons.subject import Subject, Unavailable
 from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.study import Study
+from regress_lab.ui import address
+from regress_lab.ui.lessons.navigation import VIEW_KEYS
+from regress_lab.ui.lessons.sheets import keep_in_the_tab, sheet_for
 from regress_lab.ui.text import plain
 
 
-def sheet_for(study: Study) -> Sheet:
-    """Another table or split has other answers. Steps set the folds, so those do not count."""
-    key = study.source.key, replace(study.dataset.settings, folds="loo")
-    sheets = st.session_state.setdefault("answer sheets", {})
-    return sheets.setdefault(key, Sheet(study.source.table.name))
-
-
 @st.fragment
-def exercises(number: int, lesson: Lesson, step: Step, subject: Subject, sheet: Sheet) -> None:
+def exercises(number: int, lesson: Lesson, step: Step, subject: Subject, own: Study) -> None:
+    """The answers go on the sheet of the student's `own` data, even if the step uses other."""
+    sheet = sheet_for(own)
     for index, exercise in enumerate(step.exercises, 1):
         with st.container(border=True, key=f"exercise_{index}"):
-            _exercise(exercise, subject, sheet, (number, step.id, index))
+            _exercise(exercise, subject, sheet, place_of(number, step, index))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("{} of {} right in this lesson".format(*sheet.score(number, lesson)))
         st.download_button(
@@ -38,11 +35,12 @@ def exercises(number: int, lesson: Lesson, step: Step, subject: Subject, sheet: 
             on_click="ignore",
             type="tertiary",
             icon=":material/download:",
-            help="Answers are kept nowhere else: closing or reloading this tab clears them.",
+            help="Answers are kept in this tab alone: closing it clears them.",
         )
+    keep_in_the_tab()
 
 
-def _exercise(exercise: Exercise, subject: Subject, sheet: Sheet, place: Place) -> None:
+def _exercise(exercise: Exercise, subject: Subject, sheet: Sheet, place: str) -> None:
     filled = partial(fill_paragraphs, subject=subject, escape=plain)
     try:
         attempt = sheet.attempt(place, " ".join(fill(exercise.question, subject).split()))
@@ -58,6 +56,11 @@ def _exercise(exercise: Exercise, subject: Subject, sheet: Sheet, place: Place) 
             checked = st.form_submit_button("Check", key=f"check_{key}")
             with st.popover("Hint", type="tertiary", icon=":material/lightbulb:"):
                 st.markdown(filled(exercise.hint))
+            if (sliders := exercise.sliders(subject)) and st.form_submit_button(
+                "Set the sliders", key=f"set_{key}", type="tertiary", icon=":material/tune:"
+            ):
+                address.update(sliders, forget=VIEW_KEYS)
+                st.rerun()
     if checked and response != attempt.response:
         try:
             attempt.right = answer.accepts(response)

@@ -12,11 +12,12 @@ from regress_lab.tables.samples import catalogue
 from regress_lab.ui import address
 from regress_lab.ui.choice import one_of
 from regress_lab.ui.router import page_path
+from regress_lab.ui.script import run_script
 from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.text import plain
 
 # What a student changes in one step must not follow them into the next.
-_VIEW_KEYS = (
+VIEW_KEYS = (
     *Start.model_fields,
     *("second", "scale", "neighbors", "row", "grid", "sweep", "degree", "kernel", "ridge"),
     *("bias_k", "bias_tau", "dimensions", "open"),
@@ -36,14 +37,15 @@ class Bookmark:
 
 def choose_step(visit: Visit) -> Bookmark:
     if not st.query_params:  # not a link but a change of page, whose choices would hide the step's
-        address.update({}, forget=_VIEW_KEYS)
+        address.update({}, forget=VIEW_KEYS)
     files = lesson_files()
     with st.container(horizontal=True, vertical_alignment="center"):
-        number = one_of("lesson", list(files), 1).show(
+        current = one_of("lesson", list(files), 1)
+        number = current.show(
             st.segmented_control,
             "Lesson",
             labels={number: f"Lesson {number}" for number in files},
-            resets=("step", *_VIEW_KEYS),
+            then=lambda number: _change_lesson(current.value, number),
             required=True,
             label_visibility="collapsed",
         )
@@ -57,7 +59,7 @@ def choose_step(visit: Visit) -> Bookmark:
                 st.selectbox,
                 "Step",
                 labels={step.id: f"{n}. {step.title}" for n, step in enumerate(lesson.steps, 1)},
-                resets=_VIEW_KEYS,
+                resets=VIEW_KEYS,
                 label_visibility="collapsed",
                 filter_mode=None,
             )
@@ -82,7 +84,7 @@ def _turn(at: Bookmark, by: int, label: str, where: str, **style: Any) -> None:
         label,
         f"turn_{where}_{'on' if by > 0 else 'back'}",
         on_click=lambda: address.update(
-            {"lesson": str(at.number), "step": steps[index].id}, forget=_VIEW_KEYS
+            {"lesson": str(at.number), "step": steps[index].id}, forget=VIEW_KEYS
         ),
         disabled=not 0 <= index < len(steps),
         **style,
@@ -95,20 +97,20 @@ def way_on(at: Bookmark) -> None:
         if at.index + 1 < len(steps):
             _turn(at, +1, f"Next: {steps[at.index + 1].title}", "bottom", type="primary")
         elif at.number + 1 in lesson_files():
-            label = f"On to lesson {at.number + 1}"
-            st.button(label, "next_lesson", type="primary", on_click=_next_lesson, args=(at,))
+            label, both = f"On to lesson {at.number + 1}", (at.number, at.number + 1)
+            st.button(label, "next_lesson", type="primary", on_click=_change_lesson, args=both)
         else:
             st.page_link(page_path("data"), label="**That is the end. Now try your own table**")
     st.caption(f"{plain(at.lesson.title)}, step {at.index + 1} of {len(steps)}. {at.lesson.credit}")
 
 
-def _next_lesson(at: Bookmark) -> None:
-    """A class on this lesson's data moves on to the next one's. Other data stays."""
-    number = at.number + 1
-    address.update({"lesson": str(number)}, forget=("step", *_VIEW_KEYS))
-    if address.chosen()["data"] == at.lesson.data:
-        with contextlib.suppress(InputError):  # the page reports a mistake in the file
-            _use_own_data(read_lesson(lesson_files()[number]))
+def _change_lesson(old: int, new: int) -> None:
+    """A class on the old lesson's data moves to the new one's. Other data stays."""
+    address.update({"lesson": str(new)}, forget=("step", *VIEW_KEYS))
+    files = lesson_files()
+    with contextlib.suppress(InputError):  # the page reports a mistake in a file
+        if address.chosen()["data"] == read_lesson(files[old]).data:
+            _use_own_data(read_lesson(files[new]))
 
 
 def _use_own_data(lesson: Lesson) -> None:
@@ -117,9 +119,5 @@ def _use_own_data(lesson: Lesson) -> None:
 
 def scroll_to_top(at: Bookmark) -> None:
     """The script runs again only when its text changes, which is at each new step."""
-    with st.container(key="unseen_scroll"):
-        st.html(
-            f"<script>/* {at.number} {at.index} */"
-            "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>",
-            unsafe_allow_javascript=True,
-        )
+    scroll = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)"
+    run_script("scroll", f"/* {at.number} {at.index} */ {scroll}")

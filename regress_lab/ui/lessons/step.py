@@ -13,7 +13,7 @@ from regress_lab.lessons.subject import Case, Subject, Unavailable
 from regress_lab.ui import address
 from regress_lab.ui.choice import column_spellings, flag
 from regress_lab.ui.heading import heading
-from regress_lab.ui.lessons.exercises import exercises, sheet_for
+from regress_lab.ui.lessons.exercises import exercises
 from regress_lab.ui.lessons.navigation import Bookmark, scroll_to_top, way_on
 from regress_lab.ui.lessons.views import show_view
 from regress_lab.ui.sidebar import Visit, build_visit
@@ -23,7 +23,7 @@ _WITH_THEIR_OWN_DATA = {"time-order", "dimensions"}
 
 
 def show_step(visit: Visit, at: Bookmark) -> None:
-    step, own, sheet = at.step, visit.study.source, sheet_for(visit.study)
+    step, own = at.step, visit.study
     scroll_to_top(at)
     visit, subject = _set_up(visit, step)
     filled = partial(fill_paragraphs, subject=subject, escape=plain)
@@ -35,9 +35,9 @@ def show_step(visit: Visit, at: Bookmark) -> None:
     idea.markdown(filled(step.idea))
     if text := filled(step.guess):
         guess.info(f"**Guess first.** {text}")
-    if visit.study.source is not own:
+    if visit.study.source is not own.source:
         used = plain(visit.study.source.table.name)
-        guess.caption(f"This step uses {used} in place of {plain(own.table.name)}.")
+        guess.caption(f"This step uses {used} in place of {plain(own.source.table.name)}.")
     for view in step.views:
         try:
             show_view(view, visit, subject.first_two[0])
@@ -50,7 +50,7 @@ def show_step(visit: Visit, at: Bookmark) -> None:
     with checks:
         if step.exercises:
             st.header("Check yourself", anchor=False)
-        exercises(at.number, at.lesson, step, subject, sheet)
+        exercises(at.number, at.lesson, step, subject, own)
     way_on(at)
 
 

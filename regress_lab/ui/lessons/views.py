@@ -31,7 +31,7 @@ def show_view(view: View, visit: Visit, variable: str) -> None:
         case "scatter":
             scatter_grid(study)
         case "baseline":
-            facts(study)
+            facts(study, brief=True)
             _mean_through_the_rows(study.select([variable]))
         case "knn" | "lwr":
             explorer(study, view, brief=True)

@@ -34,7 +34,7 @@ class _Uploaded:
 def predictions_view(analysis: Analysis) -> Predictions | None:
     """Returns the predictions to download: the file's, or else the typed row's."""
     title, rows = analysis.score(analysis.model).title, counted(len(analysis.dataset.y), "row")
-    st.caption(f"{title}, refitted on all {rows}. {analysis.predictor.fit.describe()}")
+    st.caption(f"{title}, refitted on all {rows}. {plain(analysis.predictor.fit.describe())}")
     typed, uploaded = st.tabs(["Type a row", "Upload rows"])
     found = None
     for tab, view in (typed, _typed_row), (uploaded, _uploaded_rows):
@@ -81,9 +81,11 @@ def _uploaded_rows(analysis: Analysis) -> Predictions | None:
     frame = predictions.frame
     shown = frame.head(max(SHOWN_CELLS // frame.shape[1], 10))
     part = f" The first {len(shown):,} are shown." if len(shown) < len(frame) else ""
+    far = int(frame.iloc[:, -1].sum())
     st.markdown(
-        f"Predicted {counted(len(frame), 'row')} of {plain(quoted(uploaded.file[0]))}.{part} "
-        "Tick one to see the rows behind it."
+        f"Predicted {counted(len(frame), 'row')} of {plain(quoted(uploaded.file[0]))}"
+        + (f", {far:,} of them far from the data." if far else ".")
+        + f" {plain(predictions.check or '')}{part} Tick a row to see the rows behind it."
     )
     names = list(frame.columns)
     picked = st.dataframe(
@@ -92,6 +94,7 @@ def _uploaded_rows(analysis: Analysis) -> Predictions | None:
         height=min(38 + 35 * len(shown), 320),
         key=f"new_predictions_{st.session_state['new_rows round']}",
         placeholder="",
+        hide_index=False,
         on_select="rerun",
         selection_mode="single-row",
     ).selection.rows

@@ -18,13 +18,14 @@ from regress_lab.ui.data_choices import adopt
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.text import plain
-from regress_lab.ui.views.columns import target_control
+from regress_lab.ui.views.columns import is_guessed, target_control
 
 _COMPARISON = "The validation error of each of five models"
 _REMEDIES = {"time": "Split by time", "groups": "Split by group", "giveaway": "Leave out"}
 _METHOD = (
     "Errors are root mean squared errors (RMSE), ± one standard error. Every model met the same "
-    "folds of the training rows, and was prepared and tuned inside each fold."
+    "folds of the training rows, and was prepared and tuned inside each fold. Whether a lead is "
+    "beyond the noise is judged row by row, so overlapping bars can still differ."
 )
 
 
@@ -32,6 +33,8 @@ def verdict_view(visit: Visit) -> Analysis:
     study = visit.study
     words, picker = st.columns([3, 1], gap="medium")
     target_control(visit, picker)
+    if is_guessed(visit):
+        picker.caption(":orange[:material/warning:] **This target is a guess.** Check it.")
     model = one_of("model", get_args(ModelChoice), study.source.defaults.model).show(
         picker.selectbox,
         "Predict with",
@@ -109,6 +112,6 @@ def columns_view(analysis: Analysis) -> None:
         st.markdown(f"There is only one variable: {plain(analysis.dataset.variables[0].name)}.")
         return
     show_chart("columns", charts.importances(analysis.importances), "Each column's share")
-    st.caption("Each column's share in AutoLocal's predictions: what predicts, not what causes.")
+    st.caption(charts.ABOUT_SHARES)
     if analysis.verdict.standings["mean"] != CLEARLY_WORSE:
         st.caption("No model clearly beats the mean here, so these shares may be mere noise.")

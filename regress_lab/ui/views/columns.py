@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from regress_lab.studies.columns import column_roles
+from regress_lab.tables.target import marked_target
 from regress_lab.ui import address
 from regress_lab.ui.choice import Choice
 from regress_lab.ui.router import page_path
@@ -23,7 +24,7 @@ def target_control(visit: Visit, place: DeltaGenerator) -> None:
 
 def column_controls(visit: Visit) -> None:
     choices = visit.choices
-    target, drop, categories, log = st.columns([3, 4, 3, 3])
+    target, drop, categories, log = st.container(key="column_controls").columns([3, 4, 3, 3])
     target_control(visit, target)
     some = partial(Choice.show, placeholder="None", select_all=False, resets=("query", "typed"))
     some(
@@ -36,7 +37,7 @@ def column_controls(visit: Visit) -> None:
     some(
         choices.categories,
         categories.multiselect,
-        "Numbers that are categories",
+        "Codes for categories",
         help="For codes, such as a machine's number, where 3 is no nearer to 4 than to 9.",
     )
     some(
@@ -47,14 +48,19 @@ def column_controls(visit: Visit) -> None:
     )
 
 
+def is_guessed(visit: Visit) -> bool:
+    """Whether neither the visitor, the file nor the column's name chose the target."""
+    source = visit.study.source
+    return not (source.sample or "target" in address.chosen() or marked_target(source.table))
+
+
 def next_step(visit: Visit) -> None:
     """After an upload: own up to a guessed target, and point the way on."""
     target = f"**{plain(visit.study.dataset.target)}**"
-    is_guess = "target" not in address.chosen() and not visit.study.source.table.target
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             f"The target, {target}, is a guess: check it below."
-            if is_guess
+            if is_guessed(visit)
             else f"The target is {target}.",
         )
         if st.button("Next: predict it", type="primary", icon=":material/arrow_forward:"):

@@ -1,5 +1,6 @@
 """Sentences that respond to an error curve."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from regress_core import ErrorCurve
 from regress_lab.notation import figures
 from regress_lab.studies.fits import MOST_DRAWN
-from regress_lab.studies.study import Study
+from regress_lab.studies.study import Setup, Study
+from regress_lab.ui.text import amount, plain
+from regress_lab.wording import counted
 
 
 def judge_knob(errors: ErrorCurve, position: int, symbol: str) -> str:
@@ -27,6 +30,11 @@ def judge_knob(errors: ErrorCurve, position: int, symbol: str) -> str:
         return f"{current} has the lowest validation error.{edge}"
     if error <= 1.02 * least:
         return f"{current} is about as good as the best, {chosen}: within 2% on validation."
+    if error <= least + errors.validation_se[errors.best_index]:
+        return (
+            f"{current} has a validation error {error / least - 1:.0%} above that of the best, "
+            f"{chosen}. That is within one standard error, so it may be chance."
+        )
     fault = "follows the noise" if value < best else "smooths away real structure"
     if error >= 2 * least:
         excess = f"{figures(error / least, 3)} times" if least else "above"
@@ -45,6 +53,27 @@ def weak_fit_note(
     return (
         f"At best, this variable alone removes {max(1 - least / baseline, 0):.0%} of the "
         "baseline's error. Try another, or all of them."
+    )
+
+
+def units_note(setup: Setup, errors: ErrorCurve) -> str:
+    """Predict quotes roots, so the two pages would otherwise seem to disagree."""
+    outcome = setup.dataset.outcome
+    if setup.loss != "squared":
+        return f"The errors are those of the log of {plain(outcome.name)}." * outcome.log
+    logs = f" of the log of {plain(outcome.name)}" * outcome.log
+    return (
+        f"The errors are mean squares{logs}, where Predict quotes their roots: the best "
+        f"one's root, the typical miss, is {amount(outcome, math.sqrt(errors.least))}."
+    )
+
+
+def gaps_note(study: Study) -> str:
+    dataset = study.dataset
+    gaps = int(np.isnan(dataset.X[dataset.train, 0]).sum()) if dataset.is_curve else 0
+    return (
+        f"Gaps in {counted(gaps, 'training row')} are filled with the mean, and drawn there."
+        * bool(gaps)
     )
 
 

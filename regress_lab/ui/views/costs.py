@@ -11,8 +11,8 @@ def costs() -> None:
     with left:
         show_chart("costs", costs_figure(target=2), "Three costs against the error")
     right.markdown(
-        "A cost says how much a miss matters. The **squared** cost punishes large misses most. The "
-        "**absolute** cost forgives outliers. The third, s²(s − ŝ)², makes the same miss dearer "
+        "A cost says how much a miss matters. The **squared** cost punishes large misses more than "
+        "the **absolute** one. The third, s²(s − ŝ)², makes the same miss dearer "
         "when the true value s is large. Choose one as *Error* under *Options*, and the error "
         "curves use it."
     )

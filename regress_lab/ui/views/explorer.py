@@ -18,7 +18,13 @@ from regress_lab.ui.knob import choose_knob
 from regress_lab.ui.live import Cursor, follow, listen, show_chart
 from regress_lab.ui.model_choices import choose_options, choose_variables, control_rows
 from regress_lab.ui.text import plain
-from regress_lab.ui.views.comments import judge_knob, sampling_note, weak_fit_note
+from regress_lab.ui.views.comments import (
+    gaps_note,
+    judge_knob,
+    sampling_note,
+    units_note,
+    weak_fit_note,
+)
 from regress_lab.ui.views.queries import CloudView, CurveView
 
 MOST_SWEPT = 12  # beyond this, the best single variable is left to the Variables page
@@ -41,7 +47,9 @@ def explorer(
                 resets=["k"] if every.value else [],  # the shorter range may not hold it
                 help="Let k run up to the number of training rows.",
             )
-    view = (CurveView if setup.study.dataset.is_curve else CloudView)(setup, errors.values)
+    digits = 15 if study.source.has_published_figures and not brief else 6
+    values = errors.values
+    view = CurveView(setup, values, digits) if setup.dataset.is_curve else CloudView(setup, values)
     levels = references(setup, study)
     scenes = {"fit": view.scene, "errors": error_scene(errors, knob.name, setup.loss, levels)}
     cursor = Cursor(knob.position(), view.position())
@@ -77,7 +85,8 @@ def explorer(
         address.write()
 
     on_release()
-    notes = weak_fit_note(setup.study, study, errors, levels), sampling_note(setup.study, errors)
+    notes = [weak_fit_note(setup.study, study, errors, levels), gaps_note(setup.study)]
+    notes += [sampling_note(setup.study, errors), "" if brief else units_note(setup, errors)]
     if any(notes):
         right.caption(" ".join(notes))
     return setup

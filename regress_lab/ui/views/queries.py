@@ -62,7 +62,7 @@ class _View(ABC):
         rows = counted(explanation.contributing, "row")
         note = f"The prediction is the sum of weight × target over {rows}. The weights add up to 1."
         if self.setup.method == "knn" and explanation.contributing > self.values[cursor.knob]:
-            note += " That is more than k, because tied rows share a place."
+            note += " There are more than k rows, because tied rows share a place."
         if explanation.contributing > MOST_ROWS:
             note += f" Here are the heaviest {MOST_ROWS}."
         behind.caption(note)
@@ -75,9 +75,9 @@ class _View(ABC):
 class CurveView(_View):
     slider = Slider("query")
 
-    def __init__(self, setup: Setup, values: Floats) -> None:
+    def __init__(self, setup: Setup, values: Floats, digits: int) -> None:
         super().__init__(setup, values)
-        self.curves = fits.curves(setup, values)
+        self.curves, self.digits = fits.curves(setup, values), digits
         stops, self.middle = self.curves.stops, self.curves.stop_near()
         linked = number("query", stops, self.middle, *self._reach(stops))
         self.stops = linked.limits["options"]
@@ -112,24 +112,33 @@ class CurveView(_View):
             return _EMPTY
         at, value = (cursor.knob, cursor.query), self.values[cursor.knob]
         radius = amount(self.curves.variable, self.probes.radii[at])
-        if self.probes.slopes is None:
-            mean = "weighted " * (self.setup.model.get_params()["weights"] == "distance") + "mean"
-            rows = f"the {mean} of the nearest {value:,} rows, all"
-            return (
-                f"It predicts {self.predicts(prediction)}: "
-                f"{rows if value > 1 else 'the target of the nearest row,'} "
-                f"within {radius} of the query."
-            )
+        near = f"within {radius} of the query" if self.probes.radii[at] else "at the query"
+        if self.probes.rows is not None:
+            rows = self._averaged(self.probes.rows[at], value, near)
+            return f"It predicts {self.predicts(prediction)}: {rows}."
+        assert self.probes.slopes is not None
         slope = self.probes.slopes[at]
         units = ", in natural logs" * (self.curves.variable.log or self.curves.outcome.log)
         units += ", against days since 1970" * (self.curves.variable.kind == "date")
         return (
             f"It predicts {self.predicts(prediction)}. Along this axis, the bandwidth is "
-            f"{radius}.  \n:small[Local line{units}: slope {slope:.15g}, "
-            f"intercept {prediction - slope * query:.15g}.]  \n"
+            f"{radius}.  \n:small[Local line{units}: slope {slope:.{self.digits}g}, "
+            f"intercept {prediction - slope * query:.{self.digits}g}.]  \n"
             f":small[Least-squares line: slope {self.curves.slope:.6g}, "
             f"intercept {self.curves.intercept:.6g}.]"
         )
+
+    def _averaged(self, rows: int, k: int, near: str) -> str:
+        if rows < k:
+            return (
+                f"distance weights give all the weight to the {counted(rows, 'row')} at the query"
+            )
+        if rows == 1:
+            return f"the target of the nearest row, {near}"
+        mean = "weighted " * (self.setup.model.get_params()["weights"] == "distance") + "mean"
+        if rows == k:
+            return f"the {mean} of the nearest {k:,} rows, all {near}"
+        return f"the {mean} of {rows:,} rows {near}, as tied rows share a place"
 
 
 class CloudView(_View):

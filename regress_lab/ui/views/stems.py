@@ -36,8 +36,8 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
     with shared:
         alone = shown.select(shown.names[:1])
         setup = choose_options(method, alone if method == "knn" else shown)
-        # A lesson's answers, and a large table, need more than the first few k.
-        usually = brief or len(study.dataset.train) > SMALL
+        # Only a small sample stops where lesson 1's published stem plots do.
+        usually = brief or study.source.sample is None or len(study.dataset.train) > SMALL
         every = method == "lwr" or flag("every", usually).show(
             st.toggle, "Every k", help=f"Without it, k stops at {SWEEP_K}."
         )
