@@ -1,6 +1,5 @@
 """k-NN against pykdtree, faiss and scikit-learn. Every time includes fitting."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
@@ -11,7 +10,7 @@ from pykdtree.kdtree import KDTree
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsRegressor
 
-from benchmarks.harness import Job, close, run
+from benchmarks.harness import Job, close
 from regress_core import KNN, error_curve, variable_sweep
 from regress_core.checks import Floats
 from regress_core.splits import Fold, random_folds
@@ -215,7 +214,3 @@ def jobs() -> Iterator[Job]:
         yield curve(10_000, d, 10, scale=True)
         yield curve(10_000, d, 10, kind="heavy ties")
         yield curve(10_000, d, 10, kind="even steps")
-
-
-if __name__ == "__main__":
-    run(jobs(), " ".join(sys.argv[1:]))

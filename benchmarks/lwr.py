@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
-from benchmarks.harness import Job, close, run
+from benchmarks.harness import Job, close
 from regress_core import LWR, error_curve
 from regress_core.checks import Floats
 
@@ -144,7 +144,3 @@ def jobs() -> Iterator[Job]:
         yield variant("error curve, d = 8, 25 τ", curve, 824, **changes)
     yield growth("slider, d = 1, 67 τ", slider)
     yield growth("leave-one-out of 30 rows, d = 8, 25 τ", sampled_curve)
-
-
-if __name__ == "__main__":
-    run(jobs())

@@ -1,7 +1,6 @@
 """Reading 1,000,000 × 9 cells of text, against `pandas.read_csv` when it is told the dialect."""
 
 import io
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -14,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from benchmarks.harness import Job, run
+from benchmarks.harness import Job
 from regress_lab import read_table
 
 ROWS = 1_000_000
@@ -77,7 +76,3 @@ def jobs() -> Iterator[Job]:
     yield _job("semicolons and decimal commas", german_file(), sep=";", decimal=",")
     yield _job("text and dates", mixed_file(), parse_dates=["a"])
     yield _job("a stray word", file_with_a_stray_word(), na_values=["oops"])
-
-
-if __name__ == "__main__":
-    sys.exit(not run(jobs(), *sys.argv[1:]))

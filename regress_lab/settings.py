@@ -6,6 +6,12 @@ from typing import Literal
 Role = Literal["number", "date", "category", "ignore"]
 SplitRule = Literal["random", "time", "group", "given"]
 ModelChoice = Literal["recommended", "mean", "line", "knn", "lwr", "auto"]
+SPLIT_NAMES = {
+    "random": "At random",
+    "time": "In time order",
+    "group": "By group",
+    "given": "As the file gives it",
+}
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from regress_lab.charts import style
 from regress_lab.charts.scene import Move, Neighbourhood, Pick, Scene, by_knob
 from regress_lab.charts.style import Trace, axis, dots, faded, figure, line, on_axis, padded
 from regress_lab.studies.fits import Cloud, Curves, Probes
+from regress_lab.tables.variable import MILLISECONDS_A_DAY
 
 _RINGS = {"color": "rgba(0,0,0,0)", "line": {"color": style.QUERY, "width": 1.5}, "opacity": 1}
 _QUERY = {"color": "#1d2130", "size": 14, "symbol": "x", "line": {"color": "white", "width": 1.5}}
@@ -69,7 +70,7 @@ def curve_scene(curves: Curves, name: str, probes: Probes | None = None) -> Scen
         profile=probes.profile.tolist(),
         points=np.c_[curves.train.X, on_axis(outcome, curves.train.y)].tolist(),
         log=variable.log,
-        factor=style.MILLISECONDS_A_DAY if variable.kind == "date" else 1,
+        factor=MILLISECONDS_A_DAY if variable.kind == "date" else 1,
     )
     layout["yaxis2"] = {"overlaying": "y", "range": [0, 4], "visible": False, "fixedrange": True}
     pick = Pick(marker, len(probes.queries), by_x=True)

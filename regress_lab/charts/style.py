@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from regress_core.checks import Floats
-from regress_lab.tables.variable import Variable
+from regress_lab.tables.variable import MILLISECONDS_A_DAY, Variable
 
 # Distinct for colour-blind readers, and of middle brightness, so that both themes can use them.
 TRAIN, VALIDATION, TEST = "#3d8fd6", "#e08a00", "#0aa177"
@@ -30,7 +30,6 @@ LOSS_NAMES = {
 }
 KNOB_SYMBOLS = {"k": "k", "tau": "τ"}
 HEIGHT = 340
-MILLISECONDS_A_DAY = 86_400_000
 
 Trace = dict[str, Any]
 

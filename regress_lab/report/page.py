@@ -12,6 +12,7 @@ from plotly.offline import get_plotlyjs
 from regress_lab.analysis.job import Analysis
 from regress_lab.charts import verdict as charts
 from regress_lab.charts.numbers import chart_numbers
+from regress_lab.settings import SPLIT_NAMES
 from regress_lab.settings_file import write_settings
 from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.columns import column_roles
@@ -46,6 +47,7 @@ def write_report(analysis: Analysis) -> str:
         settings_file=write_settings(dataset.settings),
         plotly=get_plotlyjs(),
         about_shares=charts.ABOUT_SHARES,
+        split_names=SPLIT_NAMES,
         counted=counted,
     )
 

@@ -1,12 +1,12 @@
 """What more variables do to distances, on random rows that fill a unit cube."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from regress_core import KNN, Mean, error_curve, held_out_error
 from regress_core.checks import Floats
+from regress_lab.studies.cache import SHARED
 
 DIMENSIONS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 ROWS, QUERIES = 400, 50
@@ -23,8 +23,11 @@ class Spread:
     baseline: float
 
 
-@lru_cache(maxsize=32)
 def spread_of_distances(dimensions: int) -> Spread:
+    return SHARED.get((Spread, dimensions), lambda: _measure(dimensions))
+
+
+def _measure(dimensions: int) -> Spread:
     rng = np.random.default_rng(0)
     noise = rng.normal(0, 0.1, ROWS)
     # Drawn a column at a time, so that more variables leave the earlier ones as they were.

@@ -19,7 +19,8 @@ from regress_lab.wording import quoted
 Kind = Literal["number", "date", "category"]
 MOST_INDICATORS = 200
 _EPOCH = np.datetime64("1970-01-01", "ms")
-_DAY = np.timedelta64(86_400_000, "ms")
+MILLISECONDS_A_DAY = 86_400_000
+_DAY = np.timedelta64(MILLISECONDS_A_DAY, "ms")
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Variable:
             codes = np.where(known, np.rint(numbers), -1).astype(int)
             return np.array([*self.levels, None], dtype=object)[codes]
         if self.kind == "date":
-            return _EPOCH + np.rint(numbers * 86_400_000).astype("timedelta64[ms]")
+            return _EPOCH + np.rint(numbers * MILLISECONDS_A_DAY).astype("timedelta64[ms]")
         with np.errstate(over="ignore"):
             return np.exp(numbers) if self.log else numbers
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from regress_core import InputError
+from regress_lab.settings import SPLIT_NAMES
 from regress_lab.studies.study import Source, Study
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.samples import Sample, catalogue
@@ -15,12 +16,6 @@ from regress_lab.ui.desk import UPLOAD, desk
 from regress_lab.ui.waiting import on_the_page
 
 DEFAULT_SAMPLE = "concrete"
-_RULES = {
-    "random": "At random",
-    "time": "In time order",
-    "group": "By group",
-    "given": "As the file gives it",
-}
 
 
 @dataclass(frozen=True)
@@ -92,7 +87,7 @@ def _split_controls(choices: DataChoices) -> None:
         st.selectbox,
         "Split the rows",
         resets=("by", "row"),
-        labels=_RULES,
+        labels=SPLIT_NAMES,
         help="Test rows are kept back and choose nothing. The folds follow the same rule.",
     )
     if rule in ("time", "group"):

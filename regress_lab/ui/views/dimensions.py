@@ -4,14 +4,13 @@ import streamlit as st
 
 from regress_lab.charts.dimensions import dilution_scene, distances_scene
 from regress_lab.notation import figures
-from regress_lab.studies.cache import SHARED
 from regress_lab.studies.dimensions import DIMENSIONS, ROWS, spread_of_distances
 from regress_lab.ui.knob import Knob, knob_over_charts
 from regress_lab.wording import counted
 
 
 def many_dimensions() -> None:
-    spreads = SHARED.get("dimensions", lambda: list(map(spread_of_distances, DIMENSIONS)))
+    spreads = list(map(spread_of_distances, DIMENSIONS))
     charts = {
         "distances": (distances_scene(spreads), "Distances from a query to the rows"),
         "dilution": (dilution_scene(spreads), "Error against the number of variables"),
