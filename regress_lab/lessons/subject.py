@@ -82,7 +82,10 @@ class Subject:
         return score_values(setup, np.array(case.among)) if case.among else tune(setup)
 
     def best_variable(self, case: Case) -> Pick:
-        names = [self.study.names[at] for at in most_promising(self.study, STEMS_A_PAGE)]
+        """Among those that the stem plots open on."""
+        names = self.study.names[:STEMS_A_PAGE]
+        if self.study.source.sample is None:
+            names = [self.study.names[at] for at in most_promising(self.study, STEMS_A_PAGE)]
         return _lowest(names, [each.least for each in sweep(self._method(case).on(names), True)])
 
     def better_weights(self, case: Case) -> Pick:

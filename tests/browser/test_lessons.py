@@ -80,20 +80,21 @@ def test_answers_outlast_a_reload_but_stay_in_their_tab(new_page):
     page, other = new_page(), new_page()
     visit(page, "/lessons?data=concrete&step=k")
     respond(page.locator(".st-key-exercise_1"), "824", right=True)
-    expect(page.get_by_text("1 of 24 right")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"^1 of \d+ right"))).to_be_visible()
     settle(page)
     for _ in range(2):
         page.reload()
-        expect(page.get_by_text("1 of 24 right")).to_be_visible()
+        expect(page.get_by_text(re.compile(r"^1 of \d+ right"))).to_be_visible()
         expect(page.locator(".st-key-exercise_1").get_by_role("textbox")).to_have_value("824")
     visit(other, page.url)
-    assert "0 of 24 right" in text_of(other)
+    assert re.search(r"\b0 of \d+ right", text_of(other))
 
 
 def test_the_address_gives_the_same_step_in_a_fresh_browser(new_page):
     first, second = new_page(), new_page()
-    visit(first, "/lessons?data=concrete&step=scikit-learn")
+    visit(first, "/lessons?data=concrete&step=dimensions")
     press(first, "turn_top_back")
+    press(first, "turn_top_on")
     before = drawing(first)
     grab(first, first.locator(".st-key-dimensions"))(0.7)
     first.mouse.up()

@@ -6,7 +6,13 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-POLYNOMIAL_KERNELS = {"tricube": lambda u: (1 - u**3) ** 3, "epanechnikov": lambda u: 1 - u**2}
+from regress_core.kernels import KERNELS
+
+
+def ending_weight(kernel, u):
+    """R's `loess` holds tricube's powers to their definition, and a doctest Epanechnikov's."""
+    inner, outer = KERNELS[kernel].powers
+    return (1 - u**inner) ** outer
 
 
 def exact_fit(x, y, query, tau, *, degree=1, kernel="gaussian", neighbors=None, digits=600):
@@ -25,7 +31,7 @@ def exact_fit(x, y, query, tau, *, degree=1, kernel="gaussian", neighbors=None, 
             context.prec = digits
         else:
             inside = 1 - Decimal("1e-12")
-            weights = [POLYNOMIAL_KERNELS[kernel](u) if u < inside else 0 for u in ratios]
+            weights = [ending_weight(kernel, u) if u < inside else 0 for u in ratios]
         rows = [
             (w, t, Decimal(float(value)))
             for w, t, value in zip(weights, offsets, y, strict=True)
@@ -74,7 +80,7 @@ def plain_fit(
     if kernel == "gaussian":
         weights = np.exp((u.min() ** 2 - u**2) / 2)
     else:
-        weights = POLYNOMIAL_KERNELS[kernel](np.where(u < 1 - 1e-8, u, 1))
+        weights = ending_weight(kernel, np.where(u < 1 - 1e-8, u, 1))
     if not weights.any():
         return np.nan
     weights /= weights.sum()

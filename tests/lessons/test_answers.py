@@ -108,7 +108,7 @@ def test_neighbours_recede_as_variables_are_added():
 def test_the_key_defaults_to_the_lessons_own_data(needs):
     needs("/?data=stock")
     printed = key(1).output
-    assert "answers on STOCK" in printed and printed.count("Answer:") == 24
+    assert "answers on STOCK" in printed and "No answer" not in printed
     assert "lowest test error?\n       Answer: 11\n" in printed
     assert "leave-one-out choose?\n       Answer: 21\n" in printed
 

@@ -9,8 +9,8 @@ from regress_lab.lessons.quantities import ANSWERS, WORDS, Case
 from regress_lab.locations import APP_FOLDER
 
 GUIDE = (APP_FOLDER / "docs" / "teaching.md").read_text(encoding="utf-8")
-STEP = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]
-LESSON = f'title = "Mine"\ndata = "concrete"\n{STEP}'
+LESSON = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]
+STEP = LESSON[LESSON.index("[[step]]") :]
 
 
 @pytest.fixture

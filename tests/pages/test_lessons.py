@@ -37,6 +37,10 @@ def answer(app, response, index=0):
     return press(app, field.key.replace("response", "check"))
 
 
+def right_in(app):
+    return int(re.search(r"(\d+) of \d+ right", text_of(app))[1])
+
+
 def assert_sound(app):
     text = text_of(app)
     assert figures_of(app) or "numeric variable" in text
@@ -96,14 +100,14 @@ def test_wrong_then_right(needs):
     assert "Give an answer" in text_of(answer(app, ""))
     assert "is not a number" in text_of(answer(app, "zero"))
     assert "Not yet" in text_of(answer(app, "0")) and "1.797" not in app.warning[0].value
-    assert "1 of 24 right" in text_of(answer(app, "1,8")) and "Not yet" not in text_of(app)
+    assert right_in(answer(app, "1,8")) == 1 and "Not yet" not in text_of(app)
 
 
 def test_an_answer_that_was_shown_earns_nothing():
     app = answer(open_link("/lessons?data=concrete&step=k"), "1")
     press(app, fields(app)[0].key.replace("response", "show"))
     assert "The answer: 824" in text_of(app)
-    assert "0 of 24 right" in text_of(answer(app, "824"))
+    assert right_in(answer(app, "824")) == 0
 
 
 def test_answers_outlast_steps_and_pages_and_stay_with_their_data():
@@ -112,7 +116,7 @@ def test_answers_outlast_steps_and_pages_and_stay_with_their_data():
     go_to(go_to(app, "data"), "lessons")
     assert fields(app)[0].value == "824" and app.success
     rerun(app.selectbox(key="data").set_value("wave"))
-    assert fields(app)[0].value == "" and "0 of 24 right" in text_of(app)
+    assert fields(app)[0].value == "" and right_in(app) == 0
     rerun(app.selectbox(key="data").set_value("concrete"))
     assert fields(app)[0].value == "824" and app.success
 
@@ -155,7 +159,8 @@ def test_a_check_reuses_what_its_chart_computed(page, step, monkeypatch):
 @pytest.mark.parametrize(("before", "after"), [("stock", "weighted"), ("wave", "wave")])
 def test_the_next_lesson_changes_only_the_lessons_own_data(before, after, needs):
     needs(f"/?data={after}")
-    app = press(open_link(needs(f"/lessons?data={before}&step=scikit-learn")), "next_lesson")
+    last = LESSONS[1].steps[-1].id
+    app = press(open_link(needs(f"/lessons?data={before}&step={last}")), "next_lesson")
     assert address_of(app) == {"data": after, "lesson": "2"}
     rerun(app.segmented_control(key="lesson").set_value(1))
     assert address_of(app) == {"data": before, "lesson": "1"}
@@ -192,4 +197,4 @@ def test_a_course_adds_a_step_and_hears_of_a_mistake(tmp_path, monkeypatch):
     app = open_link("/lessons?data=concrete&step=mine")
     assert "1,030 rows" in text_of(app) and figures_of(app)
     (tmp_path / "lesson1.toml").write_text(lesson + step.replace("rows", "cows"), encoding="utf-8")
-    assert "lesson1.toml, step 18 (mine), idea" in text_of(rerun(app))
+    assert f"lesson1.toml, step {len(LESSONS[1].steps) + 1} (mine), idea" in text_of(rerun(app))

@@ -29,7 +29,7 @@ def page_of(study: Study, key: str, size: int) -> Sequence[int]:
     labels |= {
         name: f"{page[0] + 1} to {page[-1] + 1} of {count:,}" for name, page in pages.items()
     }
-    name = one_of(key, list(labels), "top").show(
+    name = one_of(key, list(labels), "1" if study.source.sample else "top").show(
         st.selectbox,
         "Variables shown",
         labels=labels,
