@@ -22,6 +22,7 @@ from regress_core.kernels import KERNELS
 from regress_core.local_fit.many_variables import ManyVariables
 from regress_core.local_fit.one_variable import OneVariable
 from regress_core.local_fit.problem import Problem
+from regress_core.neighbors import search_among
 from regress_core.scaling import column_scales
 
 MAX_QUADRATIC_COLUMNS = 20  # 230 terms; a solve costs their cube, for each query and each τ
@@ -119,7 +120,10 @@ class LWR(LocalRegressor):
     @_saturating
     def radius_path(self, queries: ArrayLike, values: ArrayLike) -> Floats:
         matrix, taus = self._as_queries(queries), _as_taus(values)
-        radii = np.ones(len(matrix)) if self.neighbors is None else self._fitter.radii(matrix)
+        radii = np.ones(len(matrix))
+        if self.neighbors is not None:
+            search = search_among(self.X_, self.y_, self.scales_)
+            radii = search.radii(matrix, np.array([int(self.neighbors)]))[0]
         return np.minimum(np.outer(taus, radii), np.finfo(float).max)
 
     def _path(

@@ -49,12 +49,6 @@ class ManyVariables:
         planes = self._planes(self.space.around(queries, taus, left_out))
         return self.terms.tangents(planes, queries)
 
-    def radii(self, queries: Floats) -> Floats:
-        radii = np.empty(len(queries))
-        for block in slices(len(queries), self.block_size):
-            radii[block] = self.space.radii(queries[block])
-        return radii
-
     def kernel_weights(self, queries: Floats, tau: Floats) -> Floats:
         weights = np.empty((len(queries), self.count))
         for block in slices(len(queries), self.block_size):

@@ -55,24 +55,21 @@ class Space:
         self.low, self.high = columns.min(axis=1), columns.max(axis=1)
         self.innermost = np.sqrt(self.points[-1].min())
 
-    def radii(self, queries: Floats) -> Floats:
-        """The distance to the m-th nearest row."""
-        return self._radii(*self._squares(self._place(queries))) * self.unit
-
     def around(self, queries: Floats, taus: Floats, left_out: Rows | None) -> Neighbourhoods:
-        kernel, fixed = self.problem.kernel, self.problem.neighbors is None
+        kernel, neighbors = self.problem.kernel, self.problem.neighbors
         placed, each = self._place(queries), np.arange(len(queries))
         bandwidths = np.outer(taus / self.unit, np.ones(len(queries)))
         # A matrix product rounds d² by about eps·|x|², which a wide Gaussian does not feel.
         farthest = 2 * np.linalg.norm(placed, axis=1).max() + self.innermost
-        if fixed and not kernel.ends and farthest < 300 * bandwidths.min():
+        if not (neighbors or kernel.ends) and farthest < 300 * bandwidths.min():
             squares, shared = self._squares_by_product(placed), np.zeros(1)
         else:
             squares, shared = self._squares(placed)
         if left_out is not None:
             squares[each, left_out] = np.inf
-        if not fixed:
-            bandwidths = np.outer(taus, self._radii(squares, shared))
+        if neighbors:
+            mth = np.partition(squares, neighbors - 1, axis=1)[:, neighbors - 1]
+            bandwidths = np.outer(taus, np.sqrt(mth + shared))
         bandwidths = np.clip(bandwidths, 0.1 / LARGEST, LARGEST)
         nearest = squares.argmin(axis=1)
         if kernel.ends:
@@ -115,7 +112,3 @@ class Space:
                     step *= step + 2 * outside[some, j, None] if is_outside else step
                     total += step
         return squares, np.einsum("md,md->m", outside, outside)
-
-    def _radii(self, squares: Floats, shared: Floats) -> Floats:
-        place = (self.problem.neighbors or 1) - 1
-        return np.sqrt(np.partition(squares, place, axis=1)[:, place] + shared)

@@ -81,9 +81,6 @@ class OneVariable:
             fit.value[~(norm > 1e-4 * level)] = np.nan
         return fit.value, fit.slope / unit
 
-    def radii(self, queries: Floats) -> Floats:
-        return self._radii(queries[:, 0], False) / self.problem.scales
-
     def kernel_weights(self, queries: Floats, tau: Floats) -> Floats:
         weights = self._row_weights(queries, tau, 0)
         return np.nan_to_num(weights, copy=False)  # 0/0 where the kernel holds no row
@@ -107,16 +104,12 @@ class OneVariable:
             result[part] = self._solve(windows, offsets, weights, None, degree)[0].T
         return result
 
-    def _radii(self, queries: Floats, leave_out: bool) -> Floats:
-        x, count = self.sorted_x, (self.problem.neighbors or 1) + leave_out
-        first = np.searchsorted(x[:-count] + x[count:], 2 * queries)
-        return np.maximum(queries - x[first], x[first + count - 1] - queries)
-
     def _bandwidths(self, queries: Floats, taus: Floats, leave_out: bool) -> Floats:
-        if self.problem.neighbors is None:
-            radii = self.problem.scales
-        else:
-            radii = self._radii(queries, leave_out)
+        radii = self.problem.scales
+        if self.problem.neighbors:
+            x, count = self.sorted_x, self.problem.neighbors + leave_out
+            first = np.searchsorted(x[:-count] + x[count:], 2 * queries)
+            radii = np.maximum(queries - x[first], x[first + count - 1] - queries)
         return np.clip(np.outer(taus, radii), 1e-320, np.finfo(float).max / 4)
 
     def _windows(self, queries: Floats, bandwidths: Floats, degree: int, leave: bool) -> Windows:

@@ -40,7 +40,7 @@ class Distinct:
         parts = self._prefix_sums.take(stop) - self._prefix_sums.take(start)
         return parts.real + parts.imag
 
-    def inverse_sums(self, queries: Floats, units: Floats, owner: Rows, span: Span) -> Pairs:
+    def inverse_sums(self, queries: Floats, units: Floats, span: Span, owner: Rows) -> Pairs:
         """Σ w·y + i·Σ w over each span, where w = unit / |x − query|; x = query is skipped."""
         values, terms, size = self.values, self._terms, len(self.values)
         right = Runs(queries, units, np.searchsorted(values, queries, side="right"))

@@ -11,6 +11,8 @@ from regress_core.neighbors import ties, windows
 from regress_core.neighbors.distinct import Distinct, Span
 from regress_core.sorting import is_sorted, sort_with_order, starts_of_runs
 
+AddUp = Callable[[Span, Rows], np.ndarray]  # over spans of values, each for one of the queries
+
 WALK_BLOCK = 12_000  # queries at a time, so that each step stays in the cache
 BISECT_BLOCK = 1536
 BLOCK_CELLS = 2**19
@@ -96,9 +98,7 @@ class Line:
             sums = self._distinct.row_sums(before, before + ks[:, None])
             tied = beyond <= radii + self._slack(queries, radii[-1])
         if tied.any():
-            k, query = np.nonzero(tied)
-            inner, outer, share = self._shares(queries[query], radii[k, query], ks[k])
-            sums[k, query] = _blend(self._distinct.sums(inner), self._distinct.sums(outer), share)
+            self._settle(tied, sums, queries, radii, ks, lambda span, _: self._distinct.sums(span))
         return sums
 
     def _weighted_means(self, queries: Floats, ks: Rows, own: int = 0) -> Floats:
@@ -128,12 +128,10 @@ class Line:
             radii = windows.bisect(self._sorted_x, queries, ks)[1]
             means, unsettled = np.empty_like(radii), np.ones(radii.shape, bool)
         if unsettled.any():
-            k, query = np.nonzero(unsettled)
-            inner, outer, share = self._shares(queries[query], radii[k, query], ks[k])
-            spans = np.append(inner[0], outer[0]), np.append(inner[1], outer[1])
-            sums = self._distinct.inverse_sums(queries, nearest, np.tile(query, 2), spans)
-            blended = _blend(sums[: len(k)], sums[len(k) :], share)
-            means[k, query] = blended.real / blended.imag
+            sums = np.empty(means.shape, complex)
+            add_up = partial(self._distinct.inverse_sums, queries, nearest)
+            self._settle(unsettled, sums, queries, radii, ks, add_up)
+            means[unsettled] = sums.real[unsettled] / sums.imag[unsettled]
         return means
 
     def _pairs_and_ties(
@@ -150,13 +148,26 @@ class Line:
         pairs[-1] = False
         return pairs, tied & ~pairs
 
-    def _shares(self, queries: Floats, radii: Floats, ks: Rows) -> tuple[Span, Span, Floats]:
-        """The values nearer than the tie, those that include it, and a tied row's share."""
-        slack = self._slack(queries, radii)
-        inner = self._distinct.within(queries, radii - slack)
-        outer = self._distinct.within(queries, radii + slack)
-        nearer = self._distinct.counts(inner)
-        return inner, outer, (ks - nearer) / (self._distinct.counts(outer) - nearer)
+    def _settle(
+        self,
+        tied: np.ndarray,
+        sums: np.ndarray,
+        queries: Floats,
+        radii: Floats,
+        ks: Rows,
+        add_up: AddUp,
+    ) -> None:
+        """Where `tied`, write the sum over the nearer rows, and a share of that over the tie."""
+        query, k = np.nonzero(tied.T)
+        radii = radii[k, query]
+        new = starts_of_runs(radii) | starts_of_runs(query)  # many k can fall within one tie
+        tie, owner, radii = np.cumsum(new) - 1, query[new], radii[new]
+        slack, owner = self._slack(queries[owner], radii), np.tile(owner, 2)
+        spans = self._distinct.within(queries[owner], np.append(radii - slack, radii + slack))
+        nearer, with_tie = np.split(self._distinct.counts(spans), 2)
+        inner, outer = np.split(add_up(spans, owner), 2)
+        each = (outer - inner) / (with_tie - nearer)
+        sums[k, query] = inner.take(tie) + (ks.take(k) - nearer.take(tie)) * each.take(tie)
 
     def _at_zero(self, queries: Floats) -> Span:
         return self._distinct.within(queries, self._slack(queries, 0))
@@ -200,7 +211,3 @@ def _is_dense(ks: Rows) -> bool:
 def _at(steps: np.ndarray, ks: Rows) -> np.ndarray:
     """Rows k − 1; a view when they are consecutive."""
     return steps[ks[0] - 1 : ks[-1]] if ks[-1] - ks[0] < len(ks) else steps[ks - 1]
-
-
-def _blend(inner: np.ndarray, outer: np.ndarray, share: Floats) -> np.ndarray:
-    return inner + share * (outer - inner)

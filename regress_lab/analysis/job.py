@@ -87,7 +87,7 @@ class Analysis:
             self.in_full(self.model),
             f"Fitting all {counted(len(self.dataset.y), 'row')}",
         )
-        stricter = [each.strict.score for each in self.cautions if each.kind != "giveaway"]
+        stricter = [each.strict for each in self.cautions if each.kind != "giveaway"]
         return self._step(
             ("predictor", self.model), doing, lambda: fit_predictor(self._blind, score, stricter)
         )

@@ -28,8 +28,8 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
         "cautions": [
             {"kind": each.kind, "finding": each.finding, "advice": each.advice}
             | {
-                name: {"question": estimate.question} | _numbers(estimate.error)
-                for name, estimate in (("usual", each.usual), ("strict", each.strict))
+                name: {"question": question} | _numbers(each.answers[question])
+                for name, question in zip(("usual", "strict"), each.questions, strict=True)
             }
             for each in analysis.cautions
         ],
@@ -53,7 +53,7 @@ def as_text(analysis: Analysis) -> str:
     for name, score in verdict.scores.items():
         lines.append(f"{score.title:19}{score.error!s:20} {verdict.standings[name]}")
     for caution in analysis.cautions:
-        estimates = (f"  {e.question} RMSE {e.error}" for e in (caution.usual, caution.strict))
+        estimates = (f"  {question} RMSE {error}" for question, error in caution.answers.items())
         lines += ["", f"Caution. {caution.finding}", *estimates, f"  {caution.advice}"]
     return "\n".join([*lines, "", *_notes(analysis)]).rstrip()
 

@@ -54,7 +54,7 @@ def test_the_random_walk_gets_a_far_worse_forecast_error():
     (caution,) = analyse(sample.load(), Settings(model="knn")).cautions
     assert caution.kind == "time"
     assert caution.strict.error.rmse > 3 * caution.usual.error.rmse
-    assert "forecast" in caution.strict.question
+    assert "forecast" in caution.questions[1]
 
 
 def test_a_split_in_time_needs_no_caution():
@@ -95,7 +95,7 @@ def test_concrete_repeats_its_mixes_at_other_ages():
 def test_a_column_that_nearly_is_the_target(rng):
     frame = bowl().assign(invoice=lambda f: 1.2 * f.y + rng.normal(0, 0.02, len(f)))
     (caution,) = analysis_of(frame, target="y", model="line").cautions
-    assert "without “invoice”" in caution.strict.question
+    assert "without “invoice”" in caution.questions[1]
     assert caution.strict.error == analysis_of(bowl()).score("line").error
 
 

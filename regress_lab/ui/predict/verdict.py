@@ -90,8 +90,8 @@ def _unbroken(text: str) -> str:
 
 def _warn(source: Source, analysis: Analysis, caution: Caution) -> None:
     estimates = (
-        f"- {plain(each.question)} **{_unbroken(with_unit(analysis.dataset, each.error))}**"
-        for each in (caution.usual, caution.strict)
+        f"- {plain(question)} **{_unbroken(with_unit(analysis.dataset, error))}**"
+        for question, error in caution.answers.items()
     )
     finding = f"**This error may flatter.** {plain(caution.finding)} {plain(caution.advice)}"
     st.warning("\n".join([finding, *estimates]), icon=":material/warning:")
