@@ -13,7 +13,7 @@ from regress_core.kriging.covariance import Observations
 from regress_core.kriging.model import Kriging
 from regress_core.kriging.tuning import tune
 from regress_core.scaling import column_scales
-from regress_core.splits import random_folds, sample_rows
+from regress_core.splits import first_shuffled, random_folds
 
 TUNING_ROWS = 4096
 CALIBRATION_FOLDS = 5
@@ -49,7 +49,7 @@ class AutoLocal(Regressor):
             return
 
         observed = Observations.of(self._standardised(self.y_), self._distinct_row)
-        sample = sample_rows(np.arange(len(X)), TUNING_ROWS, seed=seed)
+        sample = first_shuffled(len(X), TUNING_ROWS, seed=seed)
         columns = Columns(X, observed.means, sample)
         covariance = tune(columns, columns.features(X[sample]), observed[sample])
         self._kriging = Kriging(covariance, X, observed)

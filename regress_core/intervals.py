@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from regress_core.checks import Floats, InputError, Rows, as_matrix, as_numbers, as_target
 from regress_core.neighbors import Search, search_among
 from regress_core.scaling import column_scales
-from regress_core.splits import sample_rows
+from regress_core.splits import first_shuffled
 
 MOST_ROWS = 4000
 MOST_COLUMNS = 30  # that are tried alone as a guide to the noise
@@ -20,7 +20,7 @@ EVIDENCE = 4.0  # the gain in log likelihood that a varying width must bring
 
 def calibration_rows(n_rows: int) -> Rows:
     """Every row, or a fixed sample that is large enough to set a width."""
-    return sample_rows(np.arange(n_rows), MOST_ROWS)
+    return first_shuffled(n_rows, MOST_ROWS)
 
 
 def conformal_quantile(scores: Floats, level: float) -> float:
@@ -60,7 +60,8 @@ class Intervals:
                 f"Intervals need held-out predictions, but {np.isfinite(held_out).sum()} were "
                 f"given for {len(actual)} rows. Add rows, or use a wider neighbourhood."
             )
-        rows = sample_rows(np.flatnonzero(np.isfinite(held_out)), MOST_ROWS)
+        rows = np.flatnonzero(np.isfinite(held_out))
+        rows = rows[calibration_rows(len(rows))]
         errors = np.abs(actual[rows] - held_out[rows])
         self._n_columns = matrix.shape[1]
         self._unit = float(np.sum(errors / len(errors)))

@@ -9,7 +9,7 @@ from regress_core.checks import Floats, InputError, as_matrix
 from regress_core.intervals import calibration_rows, conformal_quantile
 from regress_core.knn import KNN
 from regress_core.scaling import column_scales
-from regress_core.splits import sample_rows
+from regress_core.splits import first_shuffled
 
 MOST_ROWS = 20_000
 LONELY = 0.025  # the share of ordinary rows that their distance flags
@@ -32,7 +32,7 @@ class FarFromData:
             raise InputError(f"X has shape {matrix.shape}. Give at least one row and one column.")
         low, high = matrix.min(axis=0), matrix.max(axis=0)
         # Without its twins, a row shows how far a new one is likely to be.
-        rows = np.unique(matrix[sample_rows(np.arange(len(matrix)), MOST_ROWS)], axis=0)
+        rows = np.unique(matrix[first_shuffled(len(matrix), MOST_ROWS)], axis=0)
         margin = (high - low) * max(
             conformal_quantile(_overshoots(rows), 1 - OUTSIDE), LEAST_MARGIN
         )

@@ -21,7 +21,7 @@ from regress_core.checks import (
     in_column_order,
 )
 from regress_core.losses import LOSSES, Loss
-from regress_core.splits import Fold, Folds, random_folds, sample_rows
+from regress_core.splits import Fold, Folds, random_folds, seeded
 
 Validation = int | Literal["loo"] | Iterable[Fold]
 
@@ -54,18 +54,22 @@ def make_plan(
     if sample is None or as_count(sample, "sample") >= max(n_rows, len(y_test)):
         return Plan(matrix, target, X_test, y_test, np.arange(n_rows), folds, LOSSES[loss], None)
 
-    most = int(sample)
-    train_rows = sample_rows(np.arange(n_rows), most, seed=seed)
+    rng, most = seeded(seed), int(sample)
+
+    def draw(available: int, wanted: int) -> Rows:
+        return np.sort(rng.choice(available, min(wanted, available), replace=False))
+
+    train_rows = draw(n_rows, most)
     sampled = len(train_rows)
     if folds is not None:
         chosen, sampled = [], 0
         for training, held_out in reversed(folds):  # the last forward fold has the longest past
-            chosen.append((training, sample_rows(held_out, most - sampled, seed=seed)))
+            chosen.append((training, held_out[draw(len(held_out), most - sampled)]))
             sampled += len(chosen[-1][1])
             if sampled == most:
                 break
         folds = chosen
-    kept = sample_rows(np.arange(len(y_test)), most, seed=seed)
+    kept = draw(len(y_test), most)  # drawn last, so that test rows cannot move the other samples
     return Plan(
         matrix, target, X_test[kept], y_test[kept], train_rows, folds, LOSSES[loss], sampled
     )

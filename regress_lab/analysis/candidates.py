@@ -41,6 +41,8 @@ class Fit:
 
     def describe(self) -> str:
         model = self.model
+        if isinstance(model, Mean) or not np.ptp(model.y_) or not np.ptp(model.X_, axis=0).any():
+            return "It gives every row the same prediction."
         if isinstance(model, AutoLocal):
             logged = [name for name, log in zip(self.names, model.logged_, strict=True) if log]
             logs = f", reading {named(logged)} on a log scale" if logged else ""
@@ -51,8 +53,6 @@ class Fit:
         if isinstance(model, LWR):
             shape = "line" if model.degree else "mean"
             return f"It fits a local {shape}, with τ = {model.tau:g} standard deviations."
-        if isinstance(model, Mean):
-            return "It gives every row the same prediction."
         return "It fits one line through all the rows, by least squares."
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from regress_core.checks import Floats
+from regress_core.splits import first_shuffled
 from regress_lab.analysis.candidates import Fit
 from regress_lab.tables.dataset import Dataset
 
@@ -21,7 +22,7 @@ def gap_spreads(dataset: Dataset, fit: Fit, X: Floats) -> Floats:
         return spreads
     patterns, pattern_of = np.unique(gaps[gappy], axis=0, return_inverse=True)
     count = np.clip(_MOST_PROBES // len(patterns), *_PROBES_A_PATTERN)
-    probes = dataset.X[dataset.sample(np.arange(len(dataset.X)), count)]
+    probes = dataset.X[first_shuffled(len(dataset.X), count, seed=dataset.settings.seed)]
     holed = np.where(patterns[:, None], np.nan, probes).reshape(-1, X.shape[1])
     moves = fit.predict(dataset.filled(holed)).reshape(len(patterns), -1) - fit.predict(probes)
     spreads[gappy] = np.hypot.reduce(moves / np.sqrt(len(probes)), axis=1)[pattern_of]

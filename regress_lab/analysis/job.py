@@ -27,6 +27,7 @@ from regress_lab.settings import ModelChoice, Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
 from regress_lab.studies.progress import Watcher, unwatched
 from regress_lab.studies.study import Source, Study
+from regress_lab.tables.names import distinct_names
 from regress_lab.tables.read import read_table
 from regress_lab.tables.table import Table
 from regress_lab.wording import counted
@@ -53,10 +54,10 @@ class Analysis:
         return self.scores[name]
 
     def in_full(self, name: str) -> Score:
-        """The same or, if that was from fits to a sample, from a fit to all the rows of a fold."""
+        """The error to quote: the same or, if that was from fits to a sample, a full-size one."""
         if self.score(name).fitted_rows is None:
             return self.score(name)
-        work = partial(validate_in_full, self._blind, name)
+        work = partial(validate_in_full, self._blind, self.score(name))
         return self._step(("in full", name), f"Scoring {in_sentence(name)} at full size", work)
 
     @cached_property
@@ -121,7 +122,10 @@ class Analysis:
         return read_table(data, reading, keep_all=True)
 
     def predict(self, rows: Table | pd.DataFrame) -> Predictions:
-        given = rows if isinstance(rows, Table) else Table(rows)
+        given = rows
+        if not isinstance(given, Table):
+            names = distinct_names([str(name) for name in given.columns], [])
+            given = Table(given.set_axis(names, axis=1), written=given)
         beyond = np.any([each.beyond(self.table, given.frame) for each in self.cautions], axis=0)
         with _one_thread():
             return predict_rows(self.dataset, self.predictor, given, beyond)

@@ -90,7 +90,7 @@ def predict_rows(
     ]
 
     written = rows.frame if rows.written is None else rows.written
-    names = distinct_names([*written.columns, *ADDED], notes)[-len(ADDED) :]
+    names = distinct_names([*rows.frame.columns, *ADDED], notes)[-len(ADDED) :]
     results = pd.DataFrame(dict(zip(names, [*added, far], strict=True)), written.index)
     frame = pd.concat([written, results], axis=1)
     return Predictions(

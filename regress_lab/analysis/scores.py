@@ -18,6 +18,7 @@ MOST_FITTED_CELLS = 1_000_000
 MOST_SCORED = 2_000  # in a fold
 ENOUGH_SCORED = 3_000  # in all, after which shuffled folds add little
 LEAST_FOLDS = 3
+LEAST_CLUSTERS = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +70,16 @@ def cross_validate(dataset: Dataset, name: str, *, folded: Dataset | None = None
     )
 
 
-def validate_in_full(dataset: Dataset, name: str) -> Score:
-    """Score on the last fold, from all its training rows: a local model gains much from them."""
+def validate_in_full(dataset: Dataset, score: Score) -> Score:
+    """Score again on the last fold, from all its training rows: a local model gains much by them.
+
+    One fold cannot speak for the rest if it holds few rows, few groups or one stretch of time.
+    """
     fitted, held = (dataset.train[rows] for rows in _folds(dataset)[-1])
-    return _score(dataset, name, [(fitted, dataset.sample(held, ENOUGH_SCORED))])
+    held = dataset.sample(held, ENOUGH_SCORED)
+    if len(np.unique(_clusters(dataset, held))) < LEAST_CLUSTERS:
+        return score
+    return _score(dataset, score.name, [(fitted, held)])
 
 
 def score_test_rows(dataset: Dataset, name: str) -> Score:

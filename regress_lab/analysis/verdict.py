@@ -47,14 +47,15 @@ def judge(dataset: Dataset, scores: Sequence[Score], in_full: Callable[[str], Sc
     ]
     chosen = next(s for s in level if rmse[s.name] <= CONCESSION * rmse[best.name] + rounding)
     standings = {s.name: "within the noise" if s in level else CLEARLY_WORSE for s in scores}
-    error = with_unit(dataset, in_full(chosen.name).error)
+    quoted = in_full(chosen.name)
+    error = with_unit(dataset, quoted.error)
     return Verdict(
         {score.name: score for score in scores},
         chosen.name,
         standings | {best.name: "least error"},
         f"Use {in_sentence(chosen.name)}: it is typically off by {error}.",
         tuple(_reasons(chosen, best, level, scores)),
-        tuple(_notes(dataset, scores)),
+        tuple(_notes(dataset, scores, quoted)),
     )
 
 
@@ -97,7 +98,7 @@ def _reasons(chosen: Score, best: Score, level: list[Score], scores: Sequence[Sc
     return reasons
 
 
-def _notes(dataset: Dataset, scores: Sequence[Score]) -> list[str]:
+def _notes(dataset: Dataset, scores: Sequence[Score], quoted: Score) -> list[str]:
     notes = [
         f"In most folds, the best {words}."
         for score in scores
@@ -108,9 +109,10 @@ def _notes(dataset: Dataset, scores: Sequence[Score]) -> list[str]:
     if first.sampled:
         notes.append(f"The errors come from a seeded sample of {len(first.rows):,} held-out rows.")
     if first.fitted_rows:
+        full = "A test error comes" if quoted.fitted_rows else "Quoted errors and intervals come"
         notes.append(
             f"The five were compared on fits to a seeded sample of {first.fitted_rows:,} rows, so "
-            "the bars may run high. The quoted errors and the intervals are from full-size fits."
+            f"their errors may run high. {full} from a fit at full size."
         )
     if dataset.outcome.log:
         notes.append("The models fit the log of the target; errors are in its own units.")

@@ -68,6 +68,11 @@ def test_a_missing_column_is_named(analysis):
         predict(analysis, "a,kind\n1,p\n")
 
 
+def test_a_frame_may_have_repeated_names_and_numbers_for_names(analysis):
+    rows = pd.DataFrame([[0, 0, "p", 1, 2, 3]] * 2, columns=["a", "b", "kind", "y", "y", 7])
+    assert list(analysis.predict(rows).frame)[:7] == [*rows.columns, "prediction"]
+
+
 def test_a_column_called_prediction_is_kept(analysis):
     frame = predict(analysis, "a,b,kind,prediction\n0,0,p,77\n").frame
     assert frame.prediction[0] == 77 > frame["prediction (2)"][0]

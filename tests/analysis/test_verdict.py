@@ -138,18 +138,27 @@ def test_a_large_table_is_scored_on_samples_and_says_so(monkeypatch):
 
 def test_a_large_tables_quoted_errors_and_intervals_are_those_of_the_full_model(monkeypatch):
     monkeypatch.setattr(scores, "MOST_FITTED", 100)
-    x = np.random.default_rng(0).uniform(0, 30, 8000)
+    x = np.random.default_rng(0).uniform(0, 30, 20_000)
     frame = pd.DataFrame(
-        {"x": x, "y": np.sin(3 * x) + np.random.default_rng(1).normal(0, 0.05, 8000)}
+        {"x": x, "y": np.sin(3 * x) + np.random.default_rng(1).normal(0, 0.05, 20_000)}
     )
-    analysis = analysis_of(frame[:6000], folds=5)
-    fresh = analysis.predict(frame[6000:]).frame
+    analysis = analysis_of(frame[:18_000], folds=5)
+    fresh = analysis.predict(frame[18_000:]).frame
     real = np.sqrt(np.mean((fresh.y - fresh.prediction) ** 2))
     quoted = analysis.in_full(analysis.model).error
     assert analysis.score(analysis.model).error.rmse > 1.3 * real
     assert_allclose([quoted.rmse, analysis.test.error.rmse], real, rtol=0.1)
     assert str(quoted) in analysis.verdict.headline
-    assert 0.88 < fresh.y.between(fresh.low, fresh.high).mean() < 0.93
+    assert 0.87 < fresh.y.between(fresh.low, fresh.high).mean() < 0.93
+
+
+@pytest.mark.parametrize("rule", [{"split": "group", "split_column": "site"}, {"split": "time"}])
+def test_one_site_or_period_never_stands_for_the_rest(rule, monkeypatch, rng):
+    monkeypatch.setattr(scores, "MOST_FITTED", 100)
+    site = np.repeat(np.arange(12), 1500)
+    frame = bowl(len(site)).assign(site=site, y=lambda f: f.y + 3 * rng.normal(size=12)[site])
+    analysis = analysis_of(frame, **rule)
+    assert analysis.in_full("line").error == analysis.score("line").error
 
 
 @pytest.mark.parametrize("unit", [1e300, 1e-300])
