@@ -90,6 +90,16 @@ def test_answers_outlast_a_reload_but_stay_in_their_tab(new_page):
     assert re.search(r"\b0 of \d+ right", text_of(other))
 
 
+def test_setting_the_sliders_brings_the_answer_into_view(new_page):
+    page = new_page(viewport={"width": 390, "height": 844})
+    visit(page, "/lessons?data=concrete&step=neighbours")
+    for _ in range(2):
+        page.get_by_role("button", name="Set the sliders").click()
+        expect(page.get_by_text("It predicts")).to_be_in_viewport()
+        settle(page)
+        assert "k=3" in page.url
+
+
 def test_the_address_gives_the_same_step_in_a_fresh_browser(new_page):
     first, second = new_page(), new_page()
     visit(first, "/lessons?data=concrete&step=dimensions")

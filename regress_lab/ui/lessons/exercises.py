@@ -13,7 +13,7 @@ from regress_lab.lessons.subject import Subject, Unavailable
 from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.study import Study
 from regress_lab.ui import address
-from regress_lab.ui.lessons.navigation import VIEW_KEYS
+from regress_lab.ui.lessons.navigation import SHOW_SLIDERS, VIEW_KEYS
 from regress_lab.ui.lessons.sheets import keep_in_the_tab, sheet_for
 from regress_lab.ui.text import plain
 
@@ -60,6 +60,7 @@ def _exercise(exercise: Exercise, subject: Subject, sheet: Sheet, place: str) ->
                 "Set the sliders", key=f"set_{key}", type="tertiary", icon=":material/tune:"
             ):
                 address.update(sliders, forget=VIEW_KEYS)
+                st.session_state[SHOW_SLIDERS] = True
                 st.rerun()
     if checked and response != attempt.response:
         try:

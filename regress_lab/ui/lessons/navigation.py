@@ -1,6 +1,7 @@
 """Choosing a lesson and a step, and turning from one to the next."""
 
 import contextlib
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from regress_lab.ui.script import run_script
 from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.text import plain
 
+SHOW_SLIDERS = "show the sliders"
 # What a student changes in one step must not follow them into the next.
 VIEW_KEYS = (
     *Start.model_fields,
@@ -121,3 +123,10 @@ def scroll_to_top(at: Bookmark) -> None:
     """The script runs again only when its text changes, which is at each new step."""
     scroll = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)"
     run_script("scroll", f"/* {at.number} {at.index} */ {scroll}")
+
+
+def scroll_to_sliders() -> None:
+    """An exercise that sets them is below them, on a phone by two screens."""
+    if st.session_state.pop(SHOW_SLIDERS, False):
+        scroll = "document.querySelector('.st-key-explorer')?.scrollIntoView({behavior: 'smooth'})"
+        run_script("to_sliders", f"/* {time.monotonic()} */ {scroll}")

@@ -14,10 +14,11 @@ from regress_lab.ui import address
 from regress_lab.ui.choice import column_spellings, flag
 from regress_lab.ui.heading import heading
 from regress_lab.ui.lessons.exercises import exercises
-from regress_lab.ui.lessons.navigation import Bookmark, scroll_to_top, way_on
+from regress_lab.ui.lessons.navigation import Bookmark, scroll_to_sliders, scroll_to_top, way_on
 from regress_lab.ui.lessons.views import show_view
 from regress_lab.ui.sidebar import Visit, build_visit
 from regress_lab.ui.text import plain, show_error
+from regress_lab.wording import quoted
 
 _WITH_THEIR_OWN_DATA = {"time-order", "dimensions"}
 
@@ -36,8 +37,8 @@ def show_step(visit: Visit, at: Bookmark) -> None:
     if text := filled(step.guess):
         guess.info(f"**Guess first.** {text}")
     if visit.study.source is not own.source:
-        used = plain(visit.study.source.table.name)
-        guess.caption(f"This step uses {used} in place of {plain(own.source.table.name)}.")
+        used, chosen = (quoted(each.source.table.name) for each in (visit.study, own))
+        guess.caption(plain(f"This step uses {used} in place of {chosen}."))
     for view in step.views:
         try:
             show_view(view, visit, subject.first_two[0])
@@ -52,6 +53,7 @@ def show_step(visit: Visit, at: Bookmark) -> None:
             st.header("Check yourself", anchor=False)
         exercises(at.number, at.lesson, step, subject, own)
     way_on(at)
+    scroll_to_sliders()
 
 
 def _set_up(visit: Visit, step: Step) -> tuple[Visit, Subject]:

@@ -63,8 +63,8 @@ def units_note(setup: Setup, errors: ErrorCurve) -> str:
         return f"The errors are those of the log of {plain(outcome.name)}." * outcome.log
     logs = f" of the log of {plain(outcome.name)}" * outcome.log
     return (
-        f"The errors are mean squares{logs}, where Predict quotes their roots: the best "
-        f"one's root, the typical miss, is {amount(outcome, math.sqrt(errors.least))}."
+        f"The errors are mean squares{logs}. The best one's root, "
+        f"{amount(outcome, math.sqrt(errors.least))}, is the typical miss; Predict quotes roots."
     )
 
 
