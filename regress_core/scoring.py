@@ -80,22 +80,22 @@ def score(
             return fitted.predict_path(queries, values)
         return fitted.predict(queries)[None]
 
-    def with_and_without(fitted: Regressor, rows: Rows) -> tuple[Floats, Floats]:
+    def add_training(fitted: Regressor, rows: Rows) -> None:
+        if plan.folds is not None:
+            return train.add(y[rows], predict(fitted, fitted.X_[rows]))
         if values is not None and isinstance(fitted, LocalRegressor):
-            return fitted.training_paths(values, rows)
-        return predict(fitted, fitted.X_[rows]), fitted.predict_loo(rows)[None]
+            included, left_out = fitted.training_paths(values, rows)
+        else:
+            included, left_out = predict(fitted, fitted.X_[rows]), fitted.predict_loo(rows)[None]
+        train.add(y[rows], included)
+        validation.add(y[rows], left_out)
 
     X, y = plan.X, plan.y
     if prepare is None:
         as_numbers(plan.X_test, "the test X")
     fitted, transform = fit(X, y)
     for rows in blocks(X, plan.train_rows):
-        if plan.folds is None:
-            included, left_out = with_and_without(fitted, rows)
-            validation.add(y[rows], left_out)
-        else:
-            included = predict(fitted, fitted.X_[rows])
-        train.add(y[rows], included)
+        add_training(fitted, rows)
     if len(plan.y_test):
         for rows in blocks(plan.X_test, np.arange(len(plan.y_test))):
             test.add(plan.y_test[rows], predict(fitted, transform(plan.X_test[rows])))

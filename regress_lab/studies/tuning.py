@@ -14,6 +14,7 @@ from regress_lab.tables.dataset import Dataset
 USUAL_K = 40
 SWEEP_K = 20
 STEMS_A_PAGE = 16
+MOST_REFINED = 200_000  # on more rows, a second pass for each variable would double the wait
 
 
 @dataclass(frozen=True)
@@ -74,16 +75,20 @@ def including(setup: Setup, errors: ErrorCurve, value: float) -> ErrorCurve:
     return score_values(setup, np.union1d(errors.values, [value]))
 
 
+def _search_k(setup: Setup) -> ErrorCurve:
+    rows = len(setup.dataset.train)
+    most = rows if setup.dataset.is_curve or rows <= SMALL else 200
+    return score_values(setup, k_values(most, rows))
+
+
 @remembered("Scoring every setting")
 def tune(setup: Setup) -> ErrorCurve:
     """The errors over the knob's usual range, which for k grows to hold the best value."""
-    dataset, rows = setup.dataset, len(setup.dataset.train)
     if setup.method == "lwr":
-        return score_values(setup, tau_values(dataset))
-    searched = rows if dataset.is_curve or rows <= SMALL else 200
-    errors = score_values(setup, k_values(searched, rows))
+        return score_values(setup, tau_values(setup.dataset))
+    errors, rows = _search_k(setup), len(setup.dataset.train)
     top = USUAL_K if errors.best <= 0.8 * USUAL_K else int(round_up(1.5 * errors.best))
-    if len(errors.values) < searched:
+    if len(errors.values) < errors.values[-1]:  # the search skipped some k
         return score_values(setup, k_values(min(top, rows), rows, for_slider=True))
     first: dict[str, Any] = {
         name: part[:top] for name, part in vars(errors).items() if isinstance(part, np.ndarray)
@@ -94,8 +99,8 @@ def tune(setup: Setup) -> ErrorCurve:
 @remembered("Trying each variable")
 def sweep(setup: Setup, every_k: bool) -> list[ErrorCurve]:
     """Each variable alone, as its own page has it or, without `every_k`, to `SWEEP_K`."""
-    alone = [setup.on([name]) for name in setup.study.names]
-    if every_k or setup.method == "lwr":
-        return in_shares(tune, alone)
-    ks = np.arange(1, min(len(setup.dataset.train), SWEEP_K) + 1)
-    return in_shares(lambda each: score_values(each, ks), alone)
+    alone, rows = [setup.on([name]) for name in setup.study.names], len(setup.dataset.train)
+    if setup.method == "knn" and not every_k:
+        ks = np.arange(1, min(rows, SWEEP_K) + 1)
+        return in_shares(lambda each: score_values(each, ks), alone)
+    return in_shares(_search_k if setup.method == "knn" and rows > MOST_REFINED else tune, alone)
