@@ -20,7 +20,7 @@ FEW_QUERIES = 100  # for fewer, a walk's many small steps cost more than their a
 
 
 class Line:
-    """Every method takes rising `ks`, and returns (ks, queries)."""
+    """A method that takes rising `ks` returns (ks, queries)."""
 
     def __init__(self, x: Floats, y: Floats, scale: float) -> None:
         self._x, self._y, self._scale = x, y, scale
@@ -35,6 +35,11 @@ class Line:
             return windows.bisect(self._sorted_x, block, ks)[1] / self._scale
 
         return _in_order(find, queries[:, 0], ks)
+
+    def rows_within(self, queries: Floats, radii: Floats) -> Rows:
+        """How many rows are nearer than each radius, in x's own units, or tied at it."""
+        limits = radii + self._slack(queries, radii)
+        return self._distinct.counts(self._distinct.within(queries, limits))
 
     def means(self, queries: Floats, ks: Rows, by_distance: bool) -> Floats:
         if by_distance:

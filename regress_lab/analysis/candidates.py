@@ -1,7 +1,8 @@
 """The five models, each prepared and tuned on no rows but those that it is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from regress_core.checks import Floats, Rows
 from regress_core.estimator import LocalRegressor, Regressor
 from regress_core.plan import Validation
 from regress_core.scaling import column_scales
+from regress_core.scoring import Transform
 from regress_lab.tables.dataset import Dataset
 from regress_lab.wording import named
 
@@ -32,16 +34,20 @@ _TAUS = np.array([0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 
 @dataclass(frozen=True, eq=False)
 class Fit:
     model: Regressor
-    transform: Callable[[Floats], Floats]
+    transform: Transform
     names: Sequence[str]  # of the columns that the model sees
     edge: str | None = None  # "bottom" or "top", where the tuned knob is at an end of its range
 
     def predict(self, X: Floats) -> Floats:
         return self.model.predict(self.transform(X))
 
+    @cached_property
+    def _nothing_varies(self) -> bool:
+        return not (np.ptp(self.model.y_) and np.ptp(self.model.X_, axis=0).any())
+
     def describe(self) -> str:
         model = self.model
-        if isinstance(model, Mean) or not np.ptp(model.y_) or not np.ptp(model.X_, axis=0).any():
+        if isinstance(model, Mean) or self._nothing_varies:
             return "It gives every row the same prediction."
         if isinstance(model, AutoLocal):
             logged = [name for name, log in zip(self.names, model.logged_, strict=True) if log]

@@ -44,6 +44,7 @@ class Analysis:
         self.study, self.table = study, study.source.table
         self.dataset = replace(study.dataset, settings=replace(study.dataset.settings, model=model))
         self.scores: dict[str, Score] = {}  # those computed so far
+        self._in_full: dict[str, Score] = {}  # held here too, as the cache may let one go
         self._blind = study.without_test_rows().dataset
 
     def score(self, name: str) -> Score:
@@ -57,8 +58,11 @@ class Analysis:
         """The error to quote: the same or, if that was from fits to a sample, a full-size one."""
         if self.score(name).fitted_rows is None:
             return self.score(name)
-        work = partial(validate_in_full, self._blind, self.score(name))
-        return self._step(("in full", name), f"Scoring {in_sentence(name)} at full size", work)
+        if name not in self._in_full:
+            work = partial(validate_in_full, self._blind, self.score(name))
+            doing = f"Scoring {in_sentence(name)} at full size"
+            self._in_full[name] = self._step(("in full", name), doing, work)
+        return self._in_full[name]
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -84,10 +88,8 @@ class Analysis:
 
     @cached_property
     def predictor(self) -> Predictor:
-        score, doing = (
-            self.in_full(self.model),
-            f"Fitting all {counted(len(self.dataset.y), 'row')}",
-        )
+        score = self.in_full(self.model)
+        doing = f"Fitting all {counted(len(self.dataset.y), 'row')}"
         stricter = [each.strict for each in self.cautions if each.kind != "giveaway"]
         return self._step(
             ("predictor", self.model), doing, lambda: fit_predictor(self._blind, score, stricter)

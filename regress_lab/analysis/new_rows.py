@@ -1,6 +1,7 @@
 """New rows in the form of a dataset's own, and what was wrong with them."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,7 @@ def encode(dataset: Dataset, frame: pd.DataFrame) -> NewRows:
         )
     gaps = frame[list(found.values())].isna().to_numpy()
     X, blank, faults = np.empty(gaps.shape), gaps.all(axis=1), {}
-    if gappy := [dataset.names[at] for at in np.flatnonzero(gaps[~blank].any(axis=0))]:
+    if gappy := list(compress(dataset.names, gaps[~blank].any(axis=0))):
         which = "One or more of " * (len(gappy) > 1) + named(gappy)
         faults[f"{which} is missing, {_FILLED}"] = gaps.any(axis=1) & ~blank
     for index, variable in enumerate(dataset.variables):

@@ -82,8 +82,9 @@ def predict_rows(
     added = [np.where(blank, np.nan, values) for values in (predicted, low, high)]
     faults = new.faults | {
         "The interval follows the caution's stricter error.": strict & ~blank,
-        far_note(dataset, X[far]): far,
     }
+    if far.any():
+        faults[far_note(dataset, X[far])] = far
     notes = [
         *rows.notes,
         *(f"{row_numbers(at)}: {note}" for note, at in faults.items() if at.any()),

@@ -1,5 +1,7 @@
 """What is said about new rows, beside their predictions."""
 
+from itertools import compress
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -15,7 +17,7 @@ from regress_lab.wording import counted, listed, named, quoted
 
 def far_note(dataset: Dataset, X: Floats) -> str:
     low, high = np.nanmin(dataset.X, axis=0), np.nanmax(dataset.X, axis=0)
-    names = [dataset.names[at] for at in np.flatnonzero(((low > X) | (high < X)).any(axis=0))]
+    names = list(compress(dataset.names, np.ravel(((low > X) | (high < X)).any(axis=0))))
     where = f" (beyond the range of {named(names, 3)})" if names else ""
     return f"The values are far from the data{where}, so the interval may not hold."
 

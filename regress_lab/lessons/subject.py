@@ -13,7 +13,7 @@ from regress_core.checks import Floats
 from regress_lab.lessons.checking import Exact, Measure, Pick
 from regress_lab.lessons.probe import Probe, probe_at
 from regress_lab.notation import figures
-from regress_lab.studies.columns import most_promising, opening_variable
+from regress_lab.studies.columns import most_promising, opening_variable, opens_on_promising
 from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import (
     STEMS_A_PAGE,
@@ -84,7 +84,7 @@ class Subject:
     def best_variable(self, case: Case) -> Pick:
         """Among those that the stem plots open on."""
         names = self.study.names[:STEMS_A_PAGE]
-        if self.study.source.sample is None:
+        if opens_on_promising(self.study):
             names = [self.study.names[at] for at in most_promising(self.study, STEMS_A_PAGE)]
         return _lowest(names, [each.least for each in sweep(self._method(case).on(names), True)])
 

@@ -41,13 +41,22 @@ def opening_variable(study: Study) -> str:
     return study.names[int(strength.argmax())]
 
 
-@remembered("Screening the variables")
+def opens_on_promising(study: Study) -> bool:
+    """A sample opens on its first variables, as its class links expect."""
+    return study.source.sample is None
+
+
 def most_promising(study: Study, count: int) -> list[int]:
-    """The positions of the variables along which the target's mean changes most, in any way."""
+    return sorted(_by_promise(study)[:count])
+
+
+@remembered("Screening the variables")
+def _by_promise(study: Study) -> list[int]:
+    """The variables' positions, by how much the target's mean changes along each, in any way."""
     ranks = _targets_in_order(study.dataset)
     slices = np.array_split(ranks, int(np.clip(np.sqrt(len(ranks)) / 2, 2, 12)))
     strength = sum(len(each) * each.mean(axis=0) ** 2 for each in slices)
-    return sorted(np.argsort(-strength, kind="stable")[:count].tolist())
+    return np.argsort(-strength, kind="stable").tolist()
 
 
 def _targets_in_order(dataset: Dataset) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from regress_core import LWR, LeastSquares
 from regress_core.checks import Floats, Rows
 from regress_core.kernels import KERNELS
-from regress_core.neighbors.ties import tolerance
+from regress_core.neighbors.line import Line
 from regress_core.splits import sample_rows
 from regress_lab.studies.knobs import affordable_queries, round_up
 from regress_lab.studies.study import Model, Setup, remembered
@@ -143,17 +143,12 @@ def probes(setup: Setup, values: ArrayLike, stops: ArrayLike) -> Probes:
     # 1/d has no top, so it is drawn level over the nearest tenth.
     by_distance = model.weights == "distance"
     profile = 0.1 / np.maximum(offsets, 0.1) if by_distance else np.ones_like(offsets)
-    x = np.sort(model.X_[:, 0])
-    rows = _rows_within(x, queries, radii)
+    assert isinstance(model.search_, Line)
+    rows = model.search_.rows_within(queries, radii)
     if by_distance:
-        hits = _rows_within(x, queries, 0 * radii)
+        hits = model.search_.rows_within(queries, 0 * radii)
         rows = np.where(hits, hits, rows)
     return Probes(queries, model.predict_path(queries, values), radii, None, profile, 1.0, rows)
-
-
-def _rows_within(x: Floats, queries: Floats, radii: Floats) -> Rows:
-    reach = radii + tolerance(max(-x[0], x[-1]), np.abs(queries), radii)
-    return np.searchsorted(x, queries + reach, "right") - np.searchsorted(x, queries - reach)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ from regress_lab.tables.table import Table
 
 T = TypeVar("T")
 P = ParamSpec("P")
-Subject = TypeVar("Subject", "Study", "Setup")
+Owner = TypeVar("Owner", "Study", "Setup")
 Model = KNN | LWR
 
 
@@ -135,13 +135,13 @@ class Setup:
 
 def remembered(
     doing: str,
-) -> Callable[[Callable[Concatenate[Subject, P], T]], Callable[Concatenate[Subject, P], T]]:
+) -> Callable[[Callable[Concatenate[Owner, P], T]], Callable[Concatenate[Owner, P], T]]:
     """Compute a function of a study or a setup once, while its watcher shows `doing`."""
 
     def decorate(function: Callable[..., T]) -> Callable[..., T]:
         @functools.wraps(function)
-        def once(subject: Study | Setup, *args: Any) -> T:
-            return subject.remember((function, *args), lambda: function(subject, *args), doing)
+        def once(owner: Study | Setup, *args: Any) -> T:
+            return owner.remember((function, *args), lambda: function(owner, *args), doing)
 
         return once
 

@@ -21,7 +21,7 @@ def marked_target(table: Table) -> str | None:
     It may be constant: predicting another column in its place would mislead.
     """
     frame = table.frame
-    words = {name: _word(name) for name in frame if frame[name].dtype.kind in "iuf"}
+    words = {name: _word(name) for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"}
     marked = [name for name, word in words.items() if _TARGET_NAME.fullmatch(word)]
     if "x" in words.values() and len(words) > 2:  # beside x, y may be a coordinate
         marked = [name for name in marked if words[name] != "y" or name == frame.columns[-1]]

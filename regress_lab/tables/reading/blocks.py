@@ -5,7 +5,6 @@ Blocks are parsed in parallel, and a stray word or a comment slows only the bloc
 
 import csv
 import io
-import os
 import re
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
+from regress_core.batches import THREADS
 from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.reading.cells import MISSING, first_kinds
 from regress_lab.tables.reading.layout import FOOTER_ROWS, is_comment
@@ -45,7 +45,7 @@ class BlockReader:
             limits().check_unpacked(8 * lines * self.width)
 
         columns: list[list[pd.Series]] = [[] for _ in range(self.width)]
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+        pool = ThreadPoolExecutor(THREADS)
         try:
             frames = pool.map(lambda at: self._parse_if_regular(data[spans[at]]), range(len(spans)))
             for span, frame in zip(spans, frames, strict=True):

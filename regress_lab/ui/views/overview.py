@@ -8,7 +8,7 @@ import streamlit as st
 from regress_core.splits import sample_rows
 from regress_lab.charts.overview import scatter_panel
 from regress_lab.notation import figures
-from regress_lab.studies.columns import most_promising
+from regress_lab.studies.columns import most_promising, opens_on_promising
 from regress_lab.studies.study import Study
 from regress_lab.studies.tuning import score_mean
 from regress_lab.ui.choice import one_of
@@ -29,7 +29,7 @@ def page_of(study: Study, key: str, size: int) -> Sequence[int]:
     labels |= {
         name: f"{page[0] + 1} to {page[-1] + 1} of {count:,}" for name, page in pages.items()
     }
-    name = one_of(key, list(labels), "1" if study.source.sample else "top").show(
+    name = one_of(key, list(labels), "top" if opens_on_promising(study) else "1").show(
         st.selectbox,
         "Variables shown",
         labels=labels,
