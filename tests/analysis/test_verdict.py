@@ -149,6 +149,8 @@ def test_a_large_tables_quoted_errors_and_intervals_are_those_of_the_full_model(
     assert analysis.score(analysis.model).error.rmse > 1.3 * real
     assert_allclose([quoted.rmse, analysis.test.error.rmse], real, rtol=0.1)
     assert str(quoted) in analysis.verdict.headline
+    monkeypatch.setattr(analysis.study.source.cache, "get", None)  # as if it had let all go
+    assert analysis.in_full(analysis.model).error == quoted
     assert 0.87 < fresh.y.between(fresh.low, fresh.high).mean() < 0.93
 
 

@@ -13,7 +13,7 @@ from regress_lab.studies.columns import opening_variable
 from regress_lab.studies.explanation import explain_at, rows_behind
 from regress_lab.studies.folds import map_folds
 from regress_lab.studies.study import Setup, Source
-from regress_lab.studies.tuning import score_every_k, tune
+from regress_lab.studies.tuning import score_every_k, sweep, tune
 from regress_lab.tables.table import Table
 
 MODELS = [(KNN(1), [1, 4, 9]), (KNN(1, weights="distance"), [2, 7]), (LWR(scale=True), [0.2, 1.0])]
@@ -102,3 +102,12 @@ def test_the_picture_of_the_folds_has_their_sizes(settings, rng):
     )
     for number, (fitted, held) in enumerate(study.dataset.cv(), 1):
         assert dict(sizes[number]) == {"Train": len(fitted), "Validation": len(held), "Test": 16}
+
+
+def test_a_swept_category_has_the_errors_of_its_own_page(rng):
+    frame = pd.DataFrame({"site": rng.choice(list("abcd"), 60), "x": rng.normal(size=60)})
+    table = Table(frame.assign(y=rng.normal(size=60)))
+    # Two sources, so that the second cannot read the first one's cache.
+    swept, alone = (Source.of_table(table, Settings()).study().usual("lwr") for _ in range(2))
+    for name, curve in zip(frame, sweep(swept, True), strict=True):
+        assert_allclose(curve.validation, tune(alone.on([name])).validation)

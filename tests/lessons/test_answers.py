@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from sklearn.metrics import pairwise_distances
 
 from regress_lab.cli import main
+from regress_lab.lessons.content import lesson_files, read_lesson
 from regress_lab.lessons.placeholders import fill
 from regress_lab.lessons.quantities import ANSWERS
 from regress_lab.lessons.subject import Case, Subject, Unavailable
@@ -108,7 +109,8 @@ def test_neighbours_recede_as_variables_are_added():
 def test_the_key_defaults_to_the_lessons_own_data(needs):
     needs("/?data=stock")
     printed = key(1).output
-    assert "answers on STOCK" in printed and "No answer" not in printed
+    exercises = sum(len(step.exercises) for step in read_lesson(lesson_files()[1]).steps)
+    assert "answers on STOCK" in printed and printed.count("Answer:") == exercises
     assert "lowest test error?\n       Answer: 11\n" in printed
     assert "leave-one-out choose?\n       Answer: 21\n" in printed
 

@@ -11,7 +11,7 @@ from regress_lab.lessons.checking import Exact, Measure
     [
         (1.7967427, ["1.797", "1,797", "1,8", " 1.80 ", "MSE = 1.7967", "≈1.8"], ["3", "1.7", "0"]),
         (43.799267, ["43.8", "43,80", "44", "43.79"], ["44.14", "44.1", "-43.8"]),
-        (0.1353353, ["0.135", ".14", "0,135", "13.5%"], ["0.15", "0.61"]),
+        (0.1353353, ["0.135", ".14", "0,135", "1.35e-1", "13.5%"], ["0.15", "0.61"]),
         (-0.127186, ["-0.127", "−0,13"], ["0.127"]),
         (1234567.8, ["1,234,568", "1.234.568", "1 234 568", "1.23E6"], ["1234", "2e6"]),
         (2.441e-6, ["2.44e-06", "0.0000024"], ["0", "2.44"]),
@@ -26,9 +26,12 @@ def test_what_the_page_prints_is_accepted(value):
     assert Measure(value).accepts(str(Measure(value)))
 
 
-def test_too_few_figures_are_called_close():
+@pytest.mark.parametrize(
+    ("value", "typed"), [(0.6065, "0.6"), (1.7967427, "2"), (0.1353353, "0.1"), (1234567.8, "1e6")]
+)
+def test_too_few_figures_are_called_close(value, typed):
     with pytest.raises(InputError, match="close"):
-        Measure(0.6065).accepts("0.6")
+        Measure(value).accepts(typed)
 
 
 def test_rounding_noise_is_zero():
