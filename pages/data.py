@@ -1,9 +1,9 @@
 import streamlit as st
 
+from regress_lab.ui.controls.upload import upload_box
 from regress_lab.ui.heading import heading
 from regress_lab.ui.router import open_page
 from regress_lab.ui.text import plain
-from regress_lab.ui.upload import upload_box
 from regress_lab.ui.views.columns import column_controls, next_step, roles_table
 from regress_lab.ui.views.overview import facts, scatter_grid
 

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from regress_lab.ui import address
 from regress_lab.ui.router import open_page, page_path
 from regress_lab.ui.text import plain
 from regress_lab.ui.views.hero import hero
+from regress_lab.ui.visitor import address
 
 source = open_page().study.source
 st.title("Predict a number from the rows that resemble it", anchor=False)

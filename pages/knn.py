@@ -1,5 +1,5 @@
+from regress_lab.ui.controls.panel import panel
 from regress_lab.ui.heading import heading
-from regress_lab.ui.panel import panel
 from regress_lab.ui.router import open_page
 from regress_lab.ui.views.explorer import explorer
 from regress_lab.ui.views.knn_notes import against_the_line, in_scikit_learn, weights_compared

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from regress_lab.studies.study import Study
-from regress_lab.ui import address
 from regress_lab.ui.text import plain
+from regress_lab.ui.visitor import address
 from regress_lab.wording import counted
 
 

@@ -7,14 +7,14 @@ import streamlit as st
 
 from regress_core import InputError
 from regress_lab.locations import APP_FOLDER
-from regress_lab.ui import address
-from regress_lab.ui.desk import read_offer
+from regress_lab.ui.controls.share import share_controls
+from regress_lab.ui.controls.sidebar import Visit, choose_data
+from regress_lab.ui.controls.upload import upload_box
 from regress_lab.ui.script import run_script
-from regress_lab.ui.server import give_way, prepare_server
-from regress_lab.ui.share import share_controls
-from regress_lab.ui.sidebar import Visit, choose_data
+from regress_lab.ui.server.process import give_way, prepare_server
 from regress_lab.ui.text import plain, show_error
-from regress_lab.ui.upload import upload_box
+from regress_lab.ui.visitor import address
+from regress_lab.ui.visitor.desk import read_offer
 from regress_lab.ui.waiting import PROGRESS_SLOT
 
 # Each address equals its file's name, which a deep link to a cold server relies on.
@@ -30,7 +30,7 @@ PAGES = {
 }
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
-_HISTORY = (_HERE / "history.js").read_text(encoding="utf-8")
+_HISTORY = (_HERE / "visitor" / "history.js").read_text(encoding="utf-8")
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _visit: ContextVar[Visit] = ContextVar("visit")
 

@@ -15,7 +15,7 @@ from regress_lab.studies.cache import Cache
 from regress_lab.studies.study import Source
 from regress_lab.tables import limits as module
 from regress_lab.tables.limits import Limits, limits
-from regress_lab.ui.desk import Offer, accept, desk
+from regress_lab.ui.visitor.desk import Offer, accept, desk
 
 
 def test_a_local_run_keeps_the_full_limits():

@@ -12,10 +12,10 @@ from regress_lab.lessons.sheet import Attempt, Sheet, place_of
 from regress_lab.lessons.subject import Subject, Unavailable
 from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.study import Study
-from regress_lab.ui import address
 from regress_lab.ui.lessons.navigation import SHOW_SLIDERS, VIEW_KEYS
 from regress_lab.ui.lessons.sheets import keep_in_the_tab, sheet_for
 from regress_lab.ui.text import plain
+from regress_lab.ui.visitor import address
 
 
 @st.fragment

@@ -10,12 +10,12 @@ import streamlit as st
 from regress_core import InputError
 from regress_lab.lessons.content import Lesson, Start, Step, lesson_files, read_lesson
 from regress_lab.tables.samples import catalogue
-from regress_lab.ui import address
-from regress_lab.ui.choice import one_of
+from regress_lab.ui.controls.choice import one_of
+from regress_lab.ui.controls.sidebar import Visit
 from regress_lab.ui.router import page_path
 from regress_lab.ui.script import run_script
-from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.text import plain
+from regress_lab.ui.visitor import address
 
 SHOW_SLIDERS = "show the sliders"
 # What a student changes in one step must not follow them into the next.

@@ -10,14 +10,14 @@ from regress_core import InputError
 from regress_lab.lessons.content import Step
 from regress_lab.lessons.placeholders import fill_paragraphs
 from regress_lab.lessons.subject import Case, Subject, Unavailable
-from regress_lab.ui import address
-from regress_lab.ui.choice import column_spellings, flag
+from regress_lab.ui.controls.choice import column_spellings, flag
+from regress_lab.ui.controls.sidebar import Visit, build_visit
 from regress_lab.ui.heading import heading
 from regress_lab.ui.lessons.exercises import exercises
 from regress_lab.ui.lessons.navigation import Bookmark, scroll_to_sliders, scroll_to_top, way_on
 from regress_lab.ui.lessons.views import show_view
-from regress_lab.ui.sidebar import Visit, build_visit
 from regress_lab.ui.text import plain, show_error
+from regress_lab.ui.visitor import address
 from regress_lab.wording import quoted
 
 _WITH_THEIR_OWN_DATA = {"time-order", "dimensions"}

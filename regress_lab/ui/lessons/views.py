@@ -8,10 +8,10 @@ from regress_lab.charts.overview import fit_panel
 from regress_lab.lessons.content import View
 from regress_lab.studies.fits import curves
 from regress_lab.studies.study import Study
-from regress_lab.ui.choice import one_of
+from regress_lab.ui.controls.choice import one_of
+from regress_lab.ui.controls.model_choices import METHODS
+from regress_lab.ui.controls.sidebar import Visit
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.model_choices import METHODS
-from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.views.bias_variance import bias_and_variance
 from regress_lab.ui.views.costs import costs
 from regress_lab.ui.views.dimensions import many_dimensions

@@ -13,9 +13,9 @@ from regress_lab.analysis.predictions import ADDED, LEVEL, Predictions
 from regress_lab.notation import figures, split_unit
 from regress_lab.studies.explanation import rows_behind
 from regress_lab.tables.read import File
+from regress_lab.ui.controls.upload import drop_zone
 from regress_lab.ui.predict.typed import typed_row
 from regress_lab.ui.text import plain, show_error
-from regress_lab.ui.upload import drop_zone
 from regress_lab.wording import counted, quoted
 
 MOST_TYPED = 40

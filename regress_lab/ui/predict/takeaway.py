@@ -14,11 +14,11 @@ from regress_lab.settings_file import read_settings, write_settings
 from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.study import Source
 from regress_lab.tables.read import File
-from regress_lab.ui import address
-from regress_lab.ui.data_choices import adopt
-from regress_lab.ui.desk import accept, desk
+from regress_lab.ui.controls.data_choices import adopt
+from regress_lab.ui.controls.upload import drop_zone
 from regress_lab.ui.text import show_error
-from regress_lab.ui.upload import drop_zone
+from regress_lab.ui.visitor import address
+from regress_lab.ui.visitor.desk import accept, desk
 
 _REFUSAL = "settings refusal"
 

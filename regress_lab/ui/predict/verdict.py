@@ -12,13 +12,13 @@ from regress_lab.analysis.verdict import CLEARLY_WORSE, with_unit
 from regress_lab.charts import verdict as charts
 from regress_lab.settings import ModelChoice, Settings
 from regress_lab.studies.study import Source, Study
-from regress_lab.ui import address
-from regress_lab.ui.choice import one_of
-from regress_lab.ui.data_choices import adopt
+from regress_lab.ui.controls.choice import one_of
+from regress_lab.ui.controls.data_choices import adopt
+from regress_lab.ui.controls.sidebar import Visit
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.text import plain
 from regress_lab.ui.views.columns import is_guessed, target_control
+from regress_lab.ui.visitor import address
 
 _COMPARISON = "The validation error of each of five models"
 _REMEDIES = {"time": "Split by time", "groups": "Split by group", "giveaway": "Leave out"}

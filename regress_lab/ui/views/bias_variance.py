@@ -8,7 +8,7 @@ from regress_lab.charts.validation import decomposition_scene, resampled_scene
 from regress_lab.notation import figures
 from regress_lab.studies.resampling import MOST_ROWS, resample
 from regress_lab.studies.study import Study
-from regress_lab.ui.knob import Knob, knob_over_charts
+from regress_lab.ui.controls.knob import Knob, knob_over_charts
 from regress_lab.ui.waiting import sample_study
 
 

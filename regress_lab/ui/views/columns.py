@@ -7,11 +7,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from regress_lab.studies.columns import column_roles
 from regress_lab.tables.target import marked_target
-from regress_lab.ui import address
-from regress_lab.ui.choice import Choice
+from regress_lab.ui.controls.choice import Choice
+from regress_lab.ui.controls.sidebar import Visit
 from regress_lab.ui.router import page_path
-from regress_lab.ui.sidebar import Visit
 from regress_lab.ui.text import plain
+from regress_lab.ui.visitor import address
 
 _RESETS = ("variable", "second", "query", "row", "typed", "grid", "sweep")
 

@@ -5,7 +5,7 @@ import streamlit as st
 from regress_lab.charts.dimensions import dilution_scene, distances_scene
 from regress_lab.notation import figures
 from regress_lab.studies.dimensions import DIMENSIONS, ROWS, spread_of_distances
-from regress_lab.ui.knob import Knob, knob_over_charts
+from regress_lab.ui.controls.knob import Knob, knob_over_charts
 from regress_lab.wording import counted
 
 

@@ -12,11 +12,10 @@ from regress_lab.notation import figures
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import score_baselines, sweep
-from regress_lab.ui import address
-from regress_lab.ui.choice import flag
-from regress_lab.ui.knob import choose_knob
+from regress_lab.ui.controls.choice import flag
+from regress_lab.ui.controls.knob import choose_knob
+from regress_lab.ui.controls.model_choices import choose_options, choose_variables, control_rows
 from regress_lab.ui.live import Cursor, follow, listen, show_chart
-from regress_lab.ui.model_choices import choose_options, choose_variables, control_rows
 from regress_lab.ui.text import plain
 from regress_lab.ui.views.comments import (
     gaps_note,
@@ -26,6 +25,7 @@ from regress_lab.ui.views.comments import (
     weak_fit_note,
 )
 from regress_lab.ui.views.queries import CloudView, CurveView
+from regress_lab.ui.visitor import address
 
 MOST_SWEPT = 12  # beyond this, the best single variable is left to the Variables page
 Extras = Callable[[Setup, float], None]

@@ -8,15 +8,15 @@ from regress_lab.charts.validation import folds_figure
 from regress_lab.notation import figures
 from regress_lab.studies.folds import describe_folds, map_folds
 from regress_lab.studies.study import Setup
-from regress_lab.ui.live import show_chart
-from regress_lab.ui.model_choices import (
+from regress_lab.ui.controls.model_choices import (
     choose_method,
     choose_options,
     choose_variables,
     control_rows,
     tuned,
 )
-from regress_lab.ui.sidebar import Visit
+from regress_lab.ui.controls.sidebar import Visit
+from regress_lab.ui.live import show_chart
 from regress_lab.ui.views.comments import sampling_note
 from regress_lab.ui.views.explorer import references
 

@@ -5,7 +5,7 @@ import streamlit as st
 from regress_lab.charts.fits import curve_scene
 from regress_lab.studies.fits import curves
 from regress_lab.studies.tuning import tune
-from regress_lab.ui.knob import Knob, knob_over_charts
+from regress_lab.ui.controls.knob import Knob, knob_over_charts
 from regress_lab.ui.views.comments import judge_knob
 from regress_lab.ui.waiting import sample_study
 

@@ -9,9 +9,9 @@ from regress_lab.notation import figures
 from regress_lab.studies.fits import curves
 from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import score_baselines, tune
+from regress_lab.ui.controls.model_choices import tuned
+from regress_lab.ui.controls.panel import panel
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.model_choices import tuned
-from regress_lab.ui.panel import panel
 from regress_lab.ui.text import plain
 from regress_lab.ui.waiting import sample_study
 

@@ -10,8 +10,8 @@ from regress_lab.studies.fits import curves
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.study import Setup
 from regress_lab.studies.tuning import score_values
+from regress_lab.ui.controls.panel import panel
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.panel import panel
 
 GALLERY = np.array([0.1, 0.5, 0.8, 1, 10, 20])
 

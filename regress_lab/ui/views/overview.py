@@ -11,7 +11,7 @@ from regress_lab.notation import figures
 from regress_lab.studies.columns import most_promising, opens_on_promising
 from regress_lab.studies.study import Study
 from regress_lab.studies.tuning import score_mean
-from regress_lab.ui.choice import one_of
+from regress_lab.ui.controls.choice import one_of
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.text import plain
 

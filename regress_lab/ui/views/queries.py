@@ -14,12 +14,12 @@ from regress_lab.notation import figures
 from regress_lab.studies import fits
 from regress_lab.studies.explanation import MOST_ROWS, Explanation, explain_at, rows_behind
 from regress_lab.studies.study import Setup
-from regress_lab.ui import address
-from regress_lab.ui.choice import Choice, number, one_of
+from regress_lab.ui.controls.choice import Choice, number, one_of
+from regress_lab.ui.controls.model_choices import METHODS
+from regress_lab.ui.controls.panel import panel
 from regress_lab.ui.live import Cursor, Slider
-from regress_lab.ui.model_choices import METHODS
-from regress_lab.ui.panel import panel
 from regress_lab.ui.text import amount, plain
+from regress_lab.ui.visitor import address
 from regress_lab.wording import counted
 
 _EMPTY = "No training row lies within the kernel here, so there is no prediction. Raise τ."

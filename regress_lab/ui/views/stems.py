@@ -14,9 +14,9 @@ from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.knobs import SMALL
 from regress_lab.studies.study import Study
 from regress_lab.studies.tuning import STEMS_A_PAGE, SWEEP_K, score_baselines, sweep
-from regress_lab.ui.choice import flag, one_of
+from regress_lab.ui.controls.choice import flag, one_of
+from regress_lab.ui.controls.model_choices import choose_method, choose_options, control_rows
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.model_choices import choose_method, choose_options, control_rows
 from regress_lab.ui.text import plain
 from regress_lab.ui.views.overview import page_of
 

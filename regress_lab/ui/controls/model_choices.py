@@ -16,7 +16,7 @@ from regress_lab.studies.columns import opening_variable
 from regress_lab.studies.folds import fewest_fitted_rows
 from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import score_every_k, tune
-from regress_lab.ui.choice import Choice, column_spellings, flag, number, one_of, whole
+from regress_lab.ui.controls.choice import Choice, column_spellings, flag, number, one_of, whole
 
 METHODS = {"knn": "k-NN", "lwr": "LWR"}
 _DEGREES = {0: "Mean", 1: "Line", 2: "Parabola"}

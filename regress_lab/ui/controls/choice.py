@@ -13,7 +13,7 @@ import streamlit as st
 
 from regress_lab.notation import exactly, split_unit
 from regress_lab.studies.study import Source
-from regress_lab.ui.address import chosen, edited, notify, suggested, update
+from regress_lab.ui.visitor.address import chosen, edited, notify, suggested, update
 
 T = TypeVar("T")
 

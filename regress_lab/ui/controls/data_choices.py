@@ -6,8 +6,8 @@ from typing import Any
 from regress_lab.settings import Role, Settings
 from regress_lab.studies.study import Source
 from regress_lab.tables.names import find_column
-from regress_lab.ui import address
-from regress_lab.ui.choice import Choice, column_spellings, number, one_of, some_of, whole
+from regress_lab.ui.controls.choice import Choice, column_spellings, number, one_of, some_of, whole
+from regress_lab.ui.visitor import address
 
 MOST_FOLDS = 100
 

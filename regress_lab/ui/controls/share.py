@@ -5,9 +5,9 @@ from urllib.parse import urlencode, urlsplit
 import segno
 import streamlit as st
 
-from regress_lab.ui import address
-from regress_lab.ui.choice import flag
-from regress_lab.ui.desk import UPLOAD
+from regress_lab.ui.controls.choice import flag
+from regress_lab.ui.visitor import address
+from regress_lab.ui.visitor.desk import UPLOAD
 
 
 def share_controls() -> None:

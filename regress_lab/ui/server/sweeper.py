@@ -9,7 +9,7 @@ from streamlit import config, runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
 
-from regress_lab.ui.desk import UPLOADS
+from regress_lab.ui.visitor.desk import UPLOADS
 
 GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 

@@ -9,8 +9,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from regress_lab.tables.limits import limits
 from regress_lab.tables.read import File
-from regress_lab.ui.desk import Desk, Offer, desk
 from regress_lab.ui.text import show_error
+from regress_lab.ui.visitor.desk import Desk, Offer, desk
 from regress_lab.wording import named
 
 _OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {

@@ -11,9 +11,9 @@ from streamlit import config, runtime
 from threadpoolctl import threadpool_limits
 
 from regress_lab.tables.limits import limits
-from regress_lab.ui import address
-from regress_lab.ui.desk import UPLOAD, desk
-from regress_lab.ui.sweeper import GLIBC, sweep_forever
+from regress_lab.ui.server.sweeper import GLIBC, sweep_forever
+from regress_lab.ui.visitor import address
+from regress_lab.ui.visitor.desk import UPLOAD, desk
 
 _M_ARENA_MAX = -8
 _OPEN_FILES = 10_000

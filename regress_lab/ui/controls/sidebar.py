@@ -9,10 +9,10 @@ from regress_lab.settings import SPLIT_NAMES
 from regress_lab.studies.study import Source, Study
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.samples import Sample, catalogue
-from regress_lab.ui import address
-from regress_lab.ui.choice import flag, number, one_of, whole
-from regress_lab.ui.data_choices import DataChoices, data_choices, seed_choice
-from regress_lab.ui.desk import UPLOAD, desk
+from regress_lab.ui.controls.choice import flag, number, one_of, whole
+from regress_lab.ui.controls.data_choices import DataChoices, data_choices, seed_choice
+from regress_lab.ui.visitor import address
+from regress_lab.ui.visitor.desk import UPLOAD, desk
 from regress_lab.ui.waiting import on_the_page
 
 DEFAULT_SAMPLE = "concrete"

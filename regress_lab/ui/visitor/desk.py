@@ -13,7 +13,7 @@ from regress_lab.studies.cache import UPLOAD_TURNS, turn
 from regress_lab.studies.study import Source
 from regress_lab.tables.limits import MEGABYTE, memory_megabytes
 from regress_lab.tables.read import File, read_files
-from regress_lab.ui import address
+from regress_lab.ui.visitor import address
 from regress_lab.ui.waiting import on_the_page
 
 UPLOAD = "upload"

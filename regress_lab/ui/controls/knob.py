@@ -12,10 +12,10 @@ from regress_lab.charts.scene import Scene
 from regress_lab.notation import exactly
 from regress_lab.studies.study import Setup
 from regress_lab.studies.tuning import including
-from regress_lab.ui import address
-from regress_lab.ui.choice import Choice, number, whole
+from regress_lab.ui.controls.choice import Choice, number, whole
+from regress_lab.ui.controls.model_choices import tuned
 from regress_lab.ui.live import Cursor, Slider, follow, show_chart
-from regress_lab.ui.model_choices import tuned
+from regress_lab.ui.visitor import address
 
 _LABELS = {
     "k": "k, the number of neighbours",

@@ -3,8 +3,8 @@
 import streamlit as st
 from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
-from regress_lab.ui import address
-from regress_lab.ui.choice import some_of
+from regress_lab.ui.controls.choice import some_of
+from regress_lab.ui.visitor import address
 
 _NAMES = ("rows", "code", "parametric", "weights", "formula", "gallery")
 

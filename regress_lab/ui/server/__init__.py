@@ -1,0 +1,1 @@
+"""The server's process: its tuning, and the release of departed visitors."""
