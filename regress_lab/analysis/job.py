@@ -27,8 +27,7 @@ from regress_lab.settings import ModelChoice, Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
 from regress_lab.studies.progress import Watcher, unwatched
 from regress_lab.studies.study import Source, Study
-from regress_lab.tables.names import distinct_names
-from regress_lab.tables.read import read_table
+from regress_lab.tables.new_rows import NewRows, read_new_rows
 from regress_lab.tables.table import Table
 from regress_lab.wording import counted
 
@@ -117,17 +116,13 @@ class Analysis:
                 sentences.append("That is far more than in validation, so quote the test error.")
         return sentences
 
-    def read(self, data: bytes) -> Table:
+    def read(self, data: bytes, reading: Reading | None = None) -> Table:
         """A file of rows to predict, with doubtful numbers and dates read as in the table."""
         decimal = self.dataset.settings.reading.decimal
-        reading = Reading(decimal=decimal, day_first=self.table.reading.day_first)
-        return read_table(data, reading, keep_all=True)
+        return read_new_rows(self.table, data, reading or Reading(decimal=decimal))
 
-    def predict(self, rows: Table | pd.DataFrame) -> Predictions:
-        given = rows
-        if not isinstance(given, Table):
-            names = distinct_names([str(name) for name in given.columns], [])
-            given = Table(given.set_axis(names, axis=1), written=given)
+    def predict(self, rows: NewRows) -> Predictions:
+        given = read_new_rows(self.table, rows)
         beyond = np.any([each.beyond(self.table, given.frame) for each in self.cautions], axis=0)
         with _one_thread():
             return predict_rows(self.dataset, self.predictor, given, beyond)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from regress_lab.analysis.remarks import against_the_target, far_note, row_numbe
 from regress_lab.analysis.scores import Score, affordable_rows
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import distinct_names
+from regress_lab.tables.new_rows import Written, with_columns, write_rows
 from regress_lab.tables.prepare import Transform
 from regress_lab.tables.table import Table
 
@@ -36,10 +38,19 @@ class Predictor:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    frame: pd.DataFrame  # the user's columns, then the four of ADDED
+    rows: Table
+    added: pd.DataFrame  # the four columns of ADDED
     queries: Floats  # the rows as the model saw them
     notes: tuple[str, ...]
     check: str | None  # how they compare with the target, where the rows hold it
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """The user's columns, then the added ones."""
+        return with_columns(self.rows, self.added)
+
+    def file(self, suffix: str | None = None) -> Written:
+        return write_rows(self.rows, self.added, suffix)
 
 
 def on_every_row(dataset: Dataset) -> Dataset:
@@ -90,12 +101,10 @@ def predict_rows(
         *(f"{row_numbers(at)}: {note}" for note, at in faults.items() if at.any()),
     ]
 
-    written = rows.frame if rows.written is None else rows.written
     names = distinct_names([*rows.frame.columns, *ADDED], notes)[-len(ADDED) :]
-    results = pd.DataFrame(dict(zip(names, [*added, far], strict=True)), written.index)
-    frame = pd.concat([written, results], axis=1)
+    results = pd.DataFrame(dict(zip(names, [*added, far], strict=True)))
     return Predictions(
-        frame, queries, tuple(notes), against_the_target(dataset, rows.frame, *added)
+        rows, results, queries, tuple(notes), against_the_target(dataset, rows.frame, *added)
     )
 
 

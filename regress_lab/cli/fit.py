@@ -57,7 +57,6 @@ def fit(
     from regress_lab.report.page import write_report
     from regress_lab.report.script import FromFiles, write_script
     from regress_lab.settings_file import write_settings
-    from regress_lab.spreadsheet import to_csv
     from regress_lab.tables.read import load, read_files
 
     settings = _settings(settings_file, overrides)
@@ -72,7 +71,7 @@ def fit(
     lines, contents = [as_text(analysis)], {}
     if new_rows and output:
         predictions = analysis.predict(new_rows)
-        contents[output] = to_csv(predictions.frame)
+        contents[output] = predictions.file(output.suffix).data
         notes = [*predictions.notes, *filter(None, [predictions.check])]
         lines += notes
         if summary:
