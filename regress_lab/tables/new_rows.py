@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from regress_lab.tables.names import distinct_names
 from regress_lab.tables.read import read_table
 from regress_lab.tables.table import Table
 
-NewRows = Table | pd.DataFrame | pd.Series | Mapping[str, Any] | bytes
+NewRows: TypeAlias = Table | pd.DataFrame | pd.Series | Mapping[str, Any] | bytes
 
 
 class Written(NamedTuple):
