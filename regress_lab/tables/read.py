@@ -1,9 +1,11 @@
 """Any supported file, or a pair of them, as a table."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import IO
 
 from regress_core import InputError
 from regress_lab.settings import Reading
@@ -26,13 +28,13 @@ _UNSET = Reading()
 
 
 def read_table(
-    source: PathLike[str] | str | bytes,
+    source: PathLike[str] | str | bytes | IO[bytes] | IO[str],
     reading: Reading = _UNSET,
     *,
     name: str = "",
     keep_all: bool = False,
 ) -> Table:
-    """Read a path or a file's bytes. The contents decide the format, not the name.
+    """Read a path, an open file or bytes. The contents decide the format, not the name.
 
     `keep_all` is for rows to predict: none is left out as a total or a note, no column need be
     numeric, and `written` keeps cells such as 007 and $1200 as they are.
@@ -46,7 +48,7 @@ def read_table(
         own_name, data = load(source)
         name = name or own_name
     table = _read((name, data), reading, keep_all=keep_all)
-    return table if keep_all else _with_numbers(table)
+    return table if keep_all else _finished(table, reading)
 
 
 def read_files(
@@ -69,22 +71,31 @@ def read_files(
         alike = replace(reading, sheet=None, header_row=None, day_first=table.reading.day_first)
         table = with_test_rows(table, _read_named(test_file, alike))
     limits().check_shape(*table.frame.shape)
-    return _with_numbers(table)
+    return _finished(table, reading)
 
 
-def load(path: PathLike[str] | str) -> File:
-    """A file from disk, unless it is too large."""
-    file = Path(path)
+def load(source: PathLike[str] | str | IO[bytes] | IO[str]) -> File:
+    """A file from disk, an open file or, for "-", standard input; unless it is too large."""
     try:
+        if source == "-":
+            return "standard input", _contents(sys.stdin.buffer)
+        if not isinstance(source, str | PathLike):
+            return Path(str(getattr(source, "name", ""))).name, _contents(source)
+        file = Path(source)
         limits().check_size(file.stat().st_size)
-        with file.open("rb") as stream:  # a pipe has no size to check beforehand
-            size = file.stat().st_size or limits().megabytes * MEGABYTE
-            return file.name, stream.read(size + 1)
+        with file.open("rb") as stream:
+            return file.name, _contents(stream)
     except InputError:
         raise
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
-        raise InputError(f"Cannot open {quoted(path)}: {cause}. Check the path.") from error
+        raise InputError(f"Cannot open {quoted(source)}: {cause}. Check the path.") from error
+
+
+def _contents(stream: IO[bytes] | IO[str]) -> bytes:
+    """A pipe has no size to check beforehand, so read no more than shows it to be too large."""
+    data = stream.read(limits().megabytes * MEGABYTE + 1)
+    return data.encode(errors="surrogateescape") if isinstance(data, str) else data
 
 
 def _read(file: File, reading: Reading, *, keep_all: bool = False) -> Table:
@@ -123,9 +134,7 @@ def _read_pair(files: Sequence[File], reading: Reading) -> Table:
         return _read_pair(files, replace(reading, decimal=","))
     # A blank line may be a gap. Dropping it would pair every later row with the wrong target.
     whole = [_read_named(file, reading, keep_all=True) for file in files]
-    if len(whole[0].frame) == len(whole[1].frame) and not any(
-        note.startswith("Left out") for table in tables for note in table.notes
-    ):
+    if len(whole[0].frame) == len(whole[1].frame) and not any(table.left_out for table in tables):
         tables = [
             table if len(table.frame) == len(kept.frame) else kept
             for table, kept in zip(tables, whole, strict=True)
@@ -133,10 +142,13 @@ def _read_pair(files: Sequence[File], reading: Reading) -> Table:
     return side_by_side(*variables_then_target(*tables))
 
 
-def _with_numbers(table: Table) -> Table:
+def _finished(table: Table, asked: Reading) -> Table:
     if not any(column.dtype.kind in "iuf" and column.count() for _, column in table.frame.items()):
         raise InputError(
             f"There is no numeric column among {named(list(table.frame.columns))}. "
             "Check the separator and the decimal mark, or add the numbers to predict."
         )
+    if asked.header_row is None and table.reading.header_row == 0 and table.target is None:
+        note = "Found no header row, so the columns are numbered."
+        return replace(table, notes=(*table.notes, note))
     return table

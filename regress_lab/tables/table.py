@@ -22,6 +22,7 @@ class Table:
     is_test: NDArray[np.bool_] | None = None  # where the file gives a split
     sheets: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)  # what the reader settled on
+    left_out: tuple[int, ...] = ()  # the file's rows that were not data, such as totals
     written: pd.DataFrame | None = None  # for rows to predict: text as the file spells it
 
     @cached_property

@@ -1,5 +1,6 @@
 """Workbooks, MATLAB files, pairs of files, and the command that prints them."""
 
+import io
 from datetime import date, datetime
 
 import numpy as np
@@ -153,6 +154,16 @@ def test_the_command_prints_what_was_read(tmp_path):
     printed = CliRunner().invoke(main, ["table", str(file), "--separator", ":"]).output
     assert printed.startswith("a.csv: 2 rows, 3 columns")
     assert "named like an ID" in printed and "2.5" in printed and "\x1b" not in printed
+
+
+def test_an_open_file_and_standard_input(tmp_path):
+    (file := tmp_path / "a.csv").write_text("größe,y\n1,2\n3,5\n", encoding="utf-8")
+    with file.open("rb") as binary, file.open(encoding="utf-8") as text:
+        tables = [read_table(each) for each in (binary, text, io.BytesIO(file.read_bytes()))]
+    assert [table.name for table in tables] == ["a.csv", "a.csv", ""]
+    assert all(table.frame.to_dict("list") == {"größe": [1, 3], "y": [2, 5]} for table in tables)
+    printed = CliRunner().invoke(main, ["table", "-"], input=file.read_bytes()).output
+    assert printed.startswith("standard input: 2 rows, 2 columns")
 
 
 def test_the_command_gives_an_error_in_one_line(tmp_path):

@@ -57,7 +57,6 @@ def side_by_side(variables: Table, target: Table) -> Table:
     name = target.frame.columns[-1]
     notes = list(dict.fromkeys(variables.notes + target.notes))
     names = distinct_names([*names, "y" if name in (default_name(0), "0") else name], notes)
-    notes = [note for note in notes if not note.startswith("Found no header")]
     notes.append(f"Took the target from {quoted(target.name)}, row for row.")
     frame = pd.concat([variables.frame, target.frame[name]], axis=1).set_axis(names, axis=1)
     return replace(

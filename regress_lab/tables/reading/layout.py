@@ -185,8 +185,7 @@ def _without_header(head: _Head, first: int, header_row: int | None) -> Layout:
         if head.comment[above] or not (has_numbers_only or is_like_data):
             break
         first = above
-    notes = ["Found no header row, so the columns are numbered."] if header_row is None else []
-    return Layout([], 0, first, _skipped(head.rows[:first]) + notes)
+    return Layout([], 0, first, _skipped(head.rows[:first]))
 
 
 def _names(head: _Head, header: int) -> list[str]:

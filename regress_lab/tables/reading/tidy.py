@@ -38,6 +38,7 @@ def tidy(grid: Grid, *, keep_all: bool) -> Table:
     """
     names, columns = _filled_columns(grid, keep_all)
     notes = list(grid.notes)
+    extras: dict[str, list[int]] = {}
     if not keep_all:
         rows = columns[0].values.index
         extras = find_extras(columns, names, rows)
@@ -68,7 +69,15 @@ def tidy(grid: Grid, *, keep_all: bool) -> Table:
     for at, column in enumerate(columns):
         if written is not None and column.written is not None:
             written.isetitem(at, column.written.reindex(column.values.index).array)
-    return Table(frame, notes=tuple(notes), sheets=grid.sheets, reading=reading, written=written)
+    left_out = tuple(row for each in extras.values() for row in each)
+    return Table(
+        frame,
+        notes=tuple(notes),
+        sheets=grid.sheets,
+        reading=reading,
+        left_out=left_out,
+        written=written,
+    )
 
 
 def _filled_columns(grid: Grid, keep_all: bool) -> tuple[list[str], list[Column]]:
