@@ -120,3 +120,12 @@ def test_the_sentence_counts_the_rows_behind_a_prediction(options):
     text = text_of(open_link(f"/knn?variable=age&query=28&open=rows&{options}"))
     (rows,) = re.findall(r"weight × target over (\d+) rows", text)
     assert int(rows) > 300 and f" {rows} rows " in text.partition("It predicts")[2][:100]
+
+
+@pytest.mark.parametrize("page", ["knn", "validation"])
+def test_a_squared_error_has_its_root_beside_it(page, needs):
+    right = RIGHT["stock_first_variable"]
+    text = text_of(open_link(needs(f"/{page}?data=stock")))
+    for errors in right["leave_one_out"], right["test"]:
+        assert f"typical miss {errors[20] ** 0.5:.3g} $" in text
+    assert "typical miss" not in text_of(open_link(f"/{page}?data=stock&loss=absolute"))

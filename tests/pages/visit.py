@@ -33,7 +33,7 @@ def upload(app, *files):
 def text_of(app):
     kinds = ("title", "markdown", "caption", "warning", "error", "info", "success", "code")
     shown = [element.value for kind in kinds for element in getattr(app, kind)]
-    shown += [f"{metric.label}: {metric.value}" for metric in app.metric]
+    shown += [f"{m.label}: {m.value} {m.proto.delta_description}" for m in app.metric]
     return "\n".join(shown).replace(":small[]", "").replace("\\", "").replace("\u00a0", " ")
 
 

@@ -9,6 +9,7 @@ from regress_core import ErrorCurve
 from regress_lab.notation import figures
 from regress_lab.studies.fits import MOST_DRAWN
 from regress_lab.studies.study import Setup, Study
+from regress_lab.tables.variable import Variable
 from regress_lab.ui.text import amount, plain
 from regress_lab.wording import counted
 
@@ -56,15 +57,21 @@ def weak_fit_note(
     )
 
 
-def units_note(setup: Setup, errors: ErrorCurve) -> str:
-    """Predict quotes roots, so the two pages would otherwise seem to disagree."""
+def typical_miss(outcome: Variable, loss: str, error: float, form: str = " ({})") -> str:
+    """A mean squared error's root, in the target's units, as Predict gives it."""
+    if loss != "squared" or not math.isfinite(error):
+        return ""
+    return form.format(f"typical miss {amount(outcome, math.sqrt(error))}")
+
+
+def units_note(setup: Setup) -> str:
     outcome = setup.dataset.outcome
     if setup.loss != "squared":
         return f"The errors are those of the log of {plain(outcome.name)}." * outcome.log
     logs = f" of the log of {plain(outcome.name)}" * outcome.log
     return (
-        f"The errors are mean squares{logs}. The best one's root, "
-        f"{amount(outcome, math.sqrt(errors.least))}, is the typical miss; Predict quotes roots."
+        f"Each error is the mean of the squared misses{logs}. Its square root is the typical "
+        "miss, which is what the Predict page shows."
     )
 
 

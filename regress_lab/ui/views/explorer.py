@@ -21,6 +21,7 @@ from regress_lab.ui.views.comments import (
     gaps_note,
     judge_knob,
     sampling_note,
+    typical_miss,
     units_note,
     weak_fit_note,
 )
@@ -76,7 +77,7 @@ def explorer(
             cursor.query = view.show_slider()
             st.markdown(view.explain(cursor))
         with metrics_slot:
-            _metrics(errors, cursor.knob, folds)
+            _metrics(setup, errors, cursor.knob, folds)
         verdict_slot.markdown(judge_knob(errors, cursor.knob, KNOB_SYMBOLS[knob.name]))
         listen("clicks", view.move_to, scenes, view.patches(cursor))
         view.details(cursor)
@@ -86,7 +87,7 @@ def explorer(
 
     on_release()
     notes = [weak_fit_note(setup.study, study, errors, levels), gaps_note(setup.study)]
-    notes += [sampling_note(setup.study, errors), "" if brief else units_note(setup, errors)]
+    notes += [sampling_note(setup.study, errors), "" if brief else units_note(setup)]
     if any(notes):
         right.caption(" ".join(notes))
     return setup
@@ -102,7 +103,7 @@ def references(setup: Setup, everything: Study) -> dict[str, float]:
     return levels
 
 
-def _metrics(errors: ErrorCurve, position: int, folds: str) -> None:
+def _metrics(setup: Setup, errors: ErrorCurve, position: int, folds: str) -> None:
     helps = {
         "Train": "The error on the rows that the model was fitted on. It flatters.",
         "Validation": f"The error on training rows held out in turn, by {plain(folds)}. "
@@ -110,4 +111,6 @@ def _metrics(errors: ErrorCurve, position: int, folds: str) -> None:
         "Test": "The error on rows that were kept back from everything.",
     }
     for name, values in named_errors(errors).items():
-        st.metric(f"{name} error", figures(values[position]), help=helps[name])
+        miss = typical_miss(setup.dataset.outcome, setup.loss, values[position], "{}")
+        value = figures(values[position])
+        st.metric(f"{name} error", value, help=helps[name], delta_description=miss or None)

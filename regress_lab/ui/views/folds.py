@@ -1,5 +1,7 @@
 """The folds, and the knob that they choose."""
 
+from functools import partial
+
 import streamlit as st
 
 from regress_lab.charts.errors import error_scene
@@ -17,7 +19,7 @@ from regress_lab.ui.controls.model_choices import (
 )
 from regress_lab.ui.controls.sidebar import Visit
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.views.comments import sampling_note
+from regress_lab.ui.views.comments import sampling_note, typical_miss
 from regress_lab.ui.views.explorer import references
 
 
@@ -42,16 +44,18 @@ def folds_view(visit: Visit, *, brief: bool = False) -> Setup:
         show_chart("fold_errors", scene, "Train, validation and test error")
 
     symbol, at, folds = KNOB_SYMBOLS[knob], errors.best_index, describe_folds(visit.study)
+    miss = partial(typical_miss, dataset.outcome, setup.loss)
     text = (
         f"Validation by {folds} chooses **{symbol} = {errors.best:g}**, with an "
         f"error of {figures(errors.validation[at])} ± {figures(errors.validation_se[at], 2)} "
-        "(one standard error)."
+        f"(one standard error{miss(errors.validation[at], '; {}')})."
     )
     if errors.test is not None:
         text += (
             f" Refitted on all {len(dataset.train):,} training rows, it scores "
-            f"**{figures(errors.test[at])}** on the test rows. Reading {symbol} off the test curve "
-            "would be cheating: the test error would no longer be an honest estimate."
+            f"**{figures(errors.test[at])}** on the test rows{miss(errors.test[at])}. "
+            f"Reading {symbol} off the test curve would be cheating: the test error would no "
+            "longer be an honest estimate."
         )
     charts.markdown(text)
     fixed = dataset.cv() == "loo" and (setup.model.scale or dataset.prepare)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -14,6 +15,7 @@ from regress_lab.studies.tuning import score_mean
 from regress_lab.ui.controls.choice import one_of
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.text import plain
+from regress_lab.ui.views.comments import typical_miss
 
 PANELS_A_PAGE = 9
 POINTS_A_PANEL = 850
@@ -51,11 +53,12 @@ def facts(study: Study, *, brief: bool = False) -> None:
         st.markdown("The target is too large to square. Give it a larger unit, or a log scale.")
         return
     written = "{:.12g}".format if study.source.has_published_figures and not brief else figures
-    tested = "" if test is None else f", test **{written(test)}**"
+    miss = partial(typical_miss, dataset.outcome, "squared")
+    tested = "" if test is None else f", test **{written(test)}**{miss(test)}"
     logged = "the log of " if dataset.outcome.log else ""
     st.markdown(
         f"The **baseline** always predicts the training mean of {logged}{plain(dataset.target)}. "
-        f"Its mean squared error is: train **{written(train)}**{tested}."
+        f"Its mean squared error is: train **{written(train)}**{miss(train)}{tested}."
     )
 
 

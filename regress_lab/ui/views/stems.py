@@ -18,6 +18,7 @@ from regress_lab.ui.controls.choice import flag, one_of
 from regress_lab.ui.controls.model_choices import choose_method, choose_options, control_rows
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.text import plain
+from regress_lab.ui.views.comments import typical_miss
 from regress_lab.ui.views.overview import page_of
 
 _CHOOSERS = {"validation": "Validation", "train": "Training error (a mistake)"}
@@ -63,12 +64,16 @@ def stem_plots(study: Study, *, brief: bool = False) -> None:
         show_chart("variable_knobs", chart, f"The {symbol} chosen for each variable")
 
     winner = int(np.argmin(np.nan_to_num(errors["Validation"], nan=np.inf)))
-    tested = f" Its test error is {figures(errors['Test'][winner])}." if "Test" in errors else ""
+    told = {
+        name: figures(each[winner]) + typical_miss(study.dataset.outcome, setup.loss, each[winner])
+        for name, each in errors.items()
+    }
+    tested = f" Its test error is {told['Test']}." if "Test" in told else ""
     charts.markdown(
         f"**{plain(shown.names[winner])}** predicts best on its own"
         f"{'' if shown is study else ' among these'}, with {symbol} = {chosen[winner]:g}. Its "
         f"validation error, by {describe_folds(study)}, is "
-        f"{figures(errors['Validation'][winner])}, against {figures(baseline)} for the baseline, "
+        f"{told['Validation']}, against {figures(baseline)} for the baseline, "
         f"which always predicts the mean.{tested}"
     )
     if chooser == "train":
