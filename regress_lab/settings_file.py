@@ -12,12 +12,12 @@ class _Stored(BaseModel):
     # A mistyped name must not silently fall back to a default.
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    regress_lab_settings: Literal[1]
+    regress_lab_settings: Literal[1, 2]  # 2 only adds keys, so 1 needs no migration
     settings: Settings
 
 
 def write_settings(settings: Settings) -> str:
-    return _Stored(regress_lab_settings=1, settings=settings).model_dump_json(indent=2) + "\n"
+    return _Stored(regress_lab_settings=2, settings=settings).model_dump_json(indent=2) + "\n"
 
 
 def read_settings(data: bytes) -> Settings:
@@ -27,6 +27,6 @@ def read_settings(data: bytes) -> Settings:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the file"
         raise InputError(
-            f"These are not Regress Lab settings in format 1 ({place}: {first['msg']}). "
+            f"These are not Regress Lab settings in format 1 or 2 ({place}: {first['msg']}). "
             "Correct the file, or download the settings again from the Predict page."
         ) from error

@@ -42,8 +42,6 @@ def read_times(table: Table, column: str | None) -> Floats:
 def split_rows(table: Table, rows: Rows, settings: Settings, content: Sequence[str]) -> Split:
     """Split `rows` of the table. Rows are copies of each other when their `content` is equal."""
     share, column = settings.test_share, settings.split_column
-    if not 0 <= share < 1:
-        raise InputError(f"The test share is {share}. Choose one from 0 up to, but not, 1.")
     everything = np.arange(len(rows))
     times = groups = None
     notes: tuple[str, ...] = ()

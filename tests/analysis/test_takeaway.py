@@ -1,6 +1,7 @@
 import json
 import runpy
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,42 @@ def test_a_format_1_file_opens_whole():
     assert read_settings(FORMAT_1.encode()) == ITS_SETTINGS
 
 
+def test_a_format_2_file_opens_whole():
+    stored = Path(__file__).with_name("settings_format_2.json").read_bytes()
+    reading = replace(ITS_SETTINGS.reading, missing_codes=(-999, 9999))
+    expected = replace(ITS_SETTINGS, reading=reading, keep_typos=True)
+    assert read_settings(stored) == expected
+
+
+@pytest.mark.parametrize(
+    ("make", "wrong"),
+    [
+        (Settings, {"split": "tme"}),
+        (Settings, {"model": "ridge"}),
+        (Settings, {"logged": "price"}),
+        (Settings, {"roles": ("site", "category")}),
+        (Settings, {"roles": {"site": "factor"}}),
+        (Settings, {"target": 3}),
+        (Settings, {"folds": 1}),
+        (Settings, {"folds": "all"}),
+        (Settings, {"seed": -1}),
+        (Settings, {"test_share": 20}),
+        (Settings, {"reading": {"decimal": ","}}),
+        (Reading, {"decimal": ";"}),
+        (Reading, {"header_row": -1}),
+        (Reading, {"missing_codes": -999}),
+    ],
+)
+def test_a_wrong_setting_is_refused_when_it_is_made(make, wrong):
+    with pytest.raises(InputError, match=next(iter(wrong))[:4]):
+        make(**wrong)
+
+
+def test_lists_and_dictionaries_serve_as_settings():
+    given = Settings(logged=["a"], roles={"b": "category"})
+    assert {given} == {Settings(logged=("a",), roles=(("b", "category"),))}
+
+
 def test_settings_survive_a_round_trip_and_a_byte_order_mark():
     assert read_settings(write_settings(ITS_SETTINGS).encode("utf-8-sig")) == ITS_SETTINGS
 
@@ -53,7 +90,7 @@ def test_settings_survive_a_round_trip_and_a_byte_order_mark():
         ('"decimal"', '"decimals"', "settings.reading.decimals"),
         ('"knn"', '"forest"', "settings.model"),
         ('"seed": 7', '"seed": true', "settings.seed"),
-        ('settings": 1', 'settings": 2', "regress_lab_settings"),
+        ('settings": 1', 'settings": 3', "regress_lab_settings"),
         ("}", "", "the file"),
     ],
 )
