@@ -1,5 +1,18 @@
 """Regress Lab. Run it with `streamlit run app.py`."""
 
-from regress_lab.ui.router import route
+import streamlit as st
 
-route()
+from regress_lab.ui.server.lifespan import lifespan
+
+
+def main() -> None:
+    # Not at the top: the pages need the host's secrets and Streamlit's runtime, which come later.
+    from regress_lab.ui.router import route
+
+    route()
+
+
+if __name__ == "__main__":  # as AppTest runs it, with no server
+    main()
+else:
+    app = st.App(main, lifespan=lifespan)

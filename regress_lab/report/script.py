@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 from regress_lab.settings import Settings
 from regress_lab.tables.generators import Recipe
+from regress_lab.tables.read import File
 
 _SCRIPT = '''\
 """Reproduce a Regress Lab analysis. Name a file of new rows to predict them too."""
@@ -37,7 +38,7 @@ for path in sys.argv[1:]:
 
 @dataclass(frozen=True)
 class FromFiles:
-    paths: tuple[str, ...]
+    paths: tuple[str | File, ...]  # a pasted table has no path, so the script holds it
     test_path: str | None = None
 
 
@@ -54,7 +55,9 @@ def write_script(settings: Settings, origin: FromFiles | FromSample) -> str:
         table = f"table = catalogue()[{origin.key!r}].load({origin.recipe or ''})"
     else:
         imports = ["read import load, read_files"]
-        files = ", ".join(f"load({path!r})" for path in origin.paths)
+        files = ", ".join(
+            f"load({file!r})" if isinstance(file, str) else repr(file) for file in origin.paths
+        )
         test = f", test_file=load({origin.test_path!r})" if origin.test_path else ""
         table = f"table = read_files([{files}], settings.reading{test})"
     lines = (f"    {each.name}={getattr(settings, each.name)!r}," for each in fields(settings))

@@ -9,15 +9,14 @@ from regress_core import InputError
 from regress_lab.locations import APP_FOLDER
 from regress_lab.ui.controls.share import share_controls
 from regress_lab.ui.controls.sidebar import Visit, choose_data
-from regress_lab.ui.controls.upload import upload_box
-from regress_lab.ui.script import run_script
-from regress_lab.ui.server.process import give_way, prepare_server
+from regress_lab.ui.controls.upload import ask_for_the_file, upload_box
+from regress_lab.ui.server.process import give_way
 from regress_lab.ui.text import plain, show_error
 from regress_lab.ui.visitor import address
-from regress_lab.ui.visitor.desk import read_offer
+from regress_lab.ui.visitor.tabs import meet_the_tab
+from regress_lab.ui.visitor.uploads import read_offer
 from regress_lab.ui.waiting import PROGRESS_SLOT
 
-# Each address equals its file's name, which a deep link to a cold server relies on.
 PAGES = {
     "home": ("Home", "home"),
     "data": ("Data", "table"),
@@ -30,11 +29,8 @@ PAGES = {
 }
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
-_HISTORY = (_HERE / "visitor" / "history.js").read_text(encoding="utf-8")
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _visit: ContextVar[Visit] = ContextVar("visit")
-
-prepare_server()
 
 
 def page_path(name: str) -> Path:
@@ -50,7 +46,7 @@ def route() -> None:
     page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · Regress Lab")
     st.html(_STYLE)
-    run_script("history", _HISTORY)
+    meet_the_tab()
     address.read()
     give_way()
     notices = st.container(key="notices")
@@ -72,9 +68,7 @@ def route() -> None:
 
 def _show(page: st.Page, visit: Visit | None) -> None:
     if visit is None:
-        st.title("This link needs a file", anchor=False)
-        st.info("A link holds settings, never data. Upload the same file to see the same screen.")
-        upload_box()
+        ask_for_the_file()
         return
     token = _visit.set(visit)
     try:
@@ -86,7 +80,7 @@ def _show(page: st.Page, visit: Visit | None) -> None:
 
 
 def open_page() -> Visit:
-    """Every page starts here, since a deep link to a cold server skips `app.py`."""
+    """Every page starts here, since AppTest skips `app.py` from its second run."""
     visit = _visit.get(None)
     if visit is None:
         route()

@@ -27,6 +27,7 @@ def new_page(browser, site):
         options.setdefault("viewport", {"width": 1366, "height": 768})
         contexts.append(browser.new_context(base_url=base_url, **options))
         page = contexts[-1].new_page()
+        page.add_init_script(driving.NOTE_SOCKETS)
         page.set_default_timeout(90_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         own = (base_url, "data:", "blob:")

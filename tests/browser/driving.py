@@ -14,6 +14,10 @@ from regress_lab.locations import APP_FOLDER
 CHROMIUM = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 )
+_START = (sys.executable, "-m", "streamlit", "run", "app.py")
+NOTE_SOCKETS = """window.WebSocket = class extends WebSocket {
+    constructor(...given) { super(...given); window.socket = this; }
+}"""
 _DRAWN = """() => !document.querySelector('[data-testid=stSkeleton]')
     && [...document.querySelectorAll('.stPlotlyChart')].every(c => c.querySelector('.main-svg'))"""
 
@@ -25,9 +29,9 @@ def free_port():
 
 
 @contextlib.contextmanager
-def server(command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=APP_FOLDER, **env):
+def server(command=_START, cwd=APP_FOLDER, port=None, **env):
     """Yield the address of a cold server, and its process."""
-    port = free_port()
+    port = port or free_port()
     options = ["--server.port", str(port), "--server.headless", "true"]
     process = subprocess.Popen(
         [*command, *options], cwd=cwd, env=os.environ | env, stdout=subprocess.DEVNULL
@@ -61,6 +65,25 @@ def settle(page):
 def visit(page, link):
     page.goto(link)
     settle(page)
+
+
+@contextlib.contextmanager
+def disconnected(page):
+    """The network is gone within the block. Afterwards the page is back, and was not reloaded."""
+    page.context.set_offline(True)
+    page.evaluate("window.lost = window.socket; window.socket.close()")
+    page.wait_for_selector("[data-test-connection-state=CONNECTED]", state="detached")
+    yield
+    page.context.set_offline(False)
+    page.wait_for_selector("[data-test-connection-state=CONNECTED]")
+    settle(page)
+    assert page.evaluate("window.lost !== undefined")
+
+
+def download(page, key):
+    with page.expect_download() as started:
+        page.locator(f".st-key-{key} button:visible").click()
+    return started.value.path().read_bytes()
 
 
 def go_to(page, title):

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from regress_lab.cli import main
 from tests.analysis.tables import MARKUP, csv_of, full_of_markup, messy_concrete
-from tests.browser.driving import go_to, settle, text_of, upload, visit
+from tests.browser.driving import download, go_to, settle, text_of, upload, visit
 
 
 def predict_for(page, table, new_rows):
@@ -15,13 +15,8 @@ def predict_for(page, table, new_rows):
     upload(page, ("table.csv", csv_of(table)))
     go_to(page, "Predict")
     page.get_by_role("tab", name="Upload rows").click()
+    settle(page)
     upload(page, ("new.csv", csv_of(new_rows)))
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        page.locator(f".st-key-{name} button:visible").click()
-    return started.value.path().read_bytes()
 
 
 def test_messy_concrete_from_upload_to_downloaded_predictions(page, tmp_path, monkeypatch):
@@ -66,6 +61,8 @@ def test_markup_stays_text_on_the_page_and_in_an_offline_report(page, browser, t
     settle(page)
     assert all(name in text_of(page) for name in MARKUP)
     assert page.locator(".katex, a[href=x], svg a, img[src*='127.0.0.1:9']").count() == 0
+    page.get_by_role("tab", name="Upload rows").click()
+    settle(page)
     assert b",'=1+1," in download(page, "download_predictions")
 
     path = tmp_path / "report.html"

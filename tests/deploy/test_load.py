@@ -46,6 +46,7 @@ def server(tmp_path_factory):
         (sys.executable, "-c", WATCHED, "run", "app.py"),
         REPORT=str(path),
         REGRESS_LAB_MEMORY_MB="690",
+        REGRESS_LAB_KEEP_MINUTES="0",
         STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1",
     ) as (url, _):
         yield urlsplit(url).port, lambda: json.loads(path.read_text())

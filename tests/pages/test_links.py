@@ -115,7 +115,8 @@ def test_a_link_to_an_upload_holds_no_data_and_asks_for_the_file():
     app = go_to(upload(open_link("/data"), file), "knn")
     rerun(app.selectbox(key="variable").set_value("height"))
     rerun(app.slider(key="k").set_value(4))
-    assert address_of(app) == {"data": "upload", "variable": "1", "k": "4"}
+    link = {"data": "upload", "table": "438991-ba01e7", "variable": "1", "k": "4"}
+    assert address_of(app) == link
 
     other = open_link("/knn?data=upload&variable=1&k=4")
     assert "needs a file" in text_of(other)

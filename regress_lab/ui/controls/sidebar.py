@@ -13,6 +13,7 @@ from regress_lab.ui.controls.choice import flag, number, one_of, whole
 from regress_lab.ui.controls.data_choices import DataChoices, data_choices, seed_choice
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.desk import UPLOAD, desk
+from regress_lab.ui.visitor.uploads import in_use, names_an_upload, open_upload
 from regress_lab.ui.waiting import on_the_page
 
 DEFAULT_SAMPLE = "concrete"
@@ -28,10 +29,12 @@ class Visit:
 
 def choose_data() -> Visit | None:
     """None while a link waits for its file. Raises InputError where a sample cannot be had."""
-    samples, upload = catalogue(), desk().source
+    samples = catalogue()
     titles = {key: sample.title for key, sample in samples.items()}
-    if upload or address.chosen().get("data", "").casefold() == UPLOAD:
-        titles = {UPLOAD: upload.table.name if upload else "Your file"} | titles
+    if own := in_use() if names_an_upload() else desk().find(None):
+        titles = {UPLOAD: own.name} | titles
+    elif names_an_upload():
+        titles = {UPLOAD: "Your file"} | titles
     data = one_of("data", list(titles), DEFAULT_SAMPLE)
     address.chosen()["data"] = data.value
     data.show(
@@ -41,7 +44,7 @@ def choose_data() -> Visit | None:
         labels=titles,
         help="It holds on every page. Upload your own on the Data page.",
     )
-    source = upload if data.value == UPLOAD else _open(samples[data.value])
+    source = open_upload() if data.value == UPLOAD else _open(samples[data.value])
     if source is None:
         return None
     visit = build_visit(source)

@@ -1,32 +1,24 @@
-"""The controls that take a visitor's files, and say how to read them."""
+"""The controls that take a visitor's files."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from regress_lab.tables.limits import limits
 from regress_lab.tables.read import File
-from regress_lab.ui.text import show_error
-from regress_lab.ui.visitor.desk import Desk, Offer, desk
-from regress_lab.wording import named
+from regress_lab.ui.controls.reading import ReadingControls
+from regress_lab.ui.server.internals import release_upload
+from regress_lab.ui.text import plain, show_error
+from regress_lab.ui.visitor import address
+from regress_lab.ui.visitor.desk import UPLOAD, Tray, desk
+from regress_lab.ui.visitor.marks import Offer
+from regress_lab.ui.visitor.tabs import keep_seconds
+from regress_lab.ui.visitor.uploads import in_use, names_an_upload
+from regress_lab.wording import counted, named
 
-_OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {
-    "separator": (
-        "Separator",
-        {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
-    ),
-    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
-    "header_row": ("Header row", {0: "No header"} | {row: f"Row {row}" for row in range(1, 101)}),
-    "encoding": (
-        "Encoding",
-        {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Western", "cp1250": "Central European"}
-        | {"cp1251": "Cyrillic", "cp932": "Japanese", "gb18030": "Chinese", "mac_roman": "Mac"},
-    ),
-    "day_first": ("Dates", {True: "Day first", False: "Month first"}),
-}
+PASTED = "Pasted table"
 
 
 def drop_zone(label: str, name: str, take: Callable[[list[File]], None], **options: Any) -> None:
@@ -34,84 +26,106 @@ def drop_zone(label: str, name: str, take: Callable[[list[File]], None], **optio
     key = f"{name}_{st.session_state.get(f'{name} round', 0)}"
 
     def hand_over() -> None:
-        given, context = st.session_state[key], get_script_run_ctx()
-        files = given if isinstance(given, list) else [given]
-        if given and context:
+        if given := st.session_state[key]:
+            files = given if isinstance(given, list) else [given]
             take([(file.name, file.getvalue()) for file in files])
             st.session_state[f"{name} round"] = st.session_state.get(f"{name} round", 0) + 1
-            for file in files:  # Streamlit would hold every file until the visitor leaves
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+            for file in files:
+                release_upload(file.file_id)
 
     size = limits().megabytes
     st.file_uploader(label, key=key, on_change=hand_over, max_upload_size=size, **options)
 
 
+def show_refusal(key: str, tray: Tray) -> None:
+    """Why a file was refused, and the means to read it another way."""
+    if refusal := tray.refusal:
+        names = named([name for name, _ in refusal.offer.all_files])
+        show_error(f"Could not use {names}, so nothing changed. {refusal.reason}")
+        controls = ReadingControls(key, tray, refusal.offer, refusal.table)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            controls.sheet()
+            controls.popover("Read it another way")
+            st.button("Dismiss", f"{key}_dismiss", type="tertiary", on_click=tray.empty)
+
+
 def upload_box() -> None:
-    state, most = desk(), limits()
+    state, most, upload = desk(), limits(), in_use()
+    tray = state.tray
     drop_zone(
         "Your own table: CSV or other text, Excel, OpenDocument or MATLAB",
         "files",
-        lambda files: state.put(Offer(files)),
+        lambda files: tray.put(Offer(files)),
         accept_multiple_files=True,
         help=f"Up to {most.megabytes} MB, {most.rows:,} rows and {most.columns:,} columns. If the "
         "variables and the target are in two files, drop both together. The file stays in the "
-        "server's memory, for you alone, until you leave.",
+        "server's memory, for this tab alone, until you remove it or have been away for "
+        f"{counted(keep_seconds() // 60, 'minute')}.",
     )
-    if state.error:
-        names = named([name for name, _ in state.offer.files])
-        show_error(f"Could not use {names}, so nothing changed. {state.error}")
-    with st.container(horizontal=True):
-        with st.popover("Paste a table"), st.form("paste", border=False, clear_on_submit=True):
-            st.text_area("Cells copied from a spreadsheet", key="pasted", height=160)
-            st.form_submit_button(
-                "Use these cells",
-                on_click=lambda: state.put(
-                    Offer([("Pasted table", st.session_state.pasted.encode())])
-                ),
+    show_refusal("refused", tray)
+    buttons = st.container(horizontal=True, gap="xsmall")
+    with buttons:
+        _paste_box(tray)
+        if upload and state.source:
+            controls = ReadingControls("reading", tray, upload.offer, state.source.table)
+            controls.popover("How it is read")
+            _test_file_box(tray, upload.offer)
+        if state.uploads:
+            st.button(
+                "Remove",
+                "remove_files",
+                help="Take all your files off the server now.",
+                icon=":material/delete:",
+                type="tertiary",
+                on_click=_remove_files,
             )
-        if state.offer.files:
-            with st.popover("How it is read"):
-                _reading_controls(state)
-            with st.popover("Add a test file"):
-                drop_zone(
-                    "Test rows, with the same columns",
-                    "test_file",
-                    lambda files: state.put(replace(state.offer, test_file=files[0])),
-                )
-                if state.offer.test_file:
-                    st.button(
-                        "Remove the test file",
-                        on_click=lambda: state.put(replace(state.offer, test_file=None)),
-                    )
-    source = state.source
-    if source and len(source.table.sheets) > 1 and state.offer.files is state.accepted.files:
-        _override(state, "sheet", "Sheet", {sheet: sheet for sheet in source.table.sheets})
+    if upload and state.source:
+        controls.sheet()
 
 
-def _reading_controls(state: Desk) -> None:
-    for name, (label, options) in _OVERRIDES.items():
-        _override(state, name, label, options)
+def ask_for_the_file() -> None:
+    """The screen of a link whose table this tab does not have."""
+    # After a reload, the tab is about to claim its files: that moment shows nothing.
+    st.html("<style>.st-key-page{animation:1s step-end wait}@keyframes wait{0%{opacity:0}}</style>")
+    st.title("This link needs a file", anchor=False)
+    held = desk().source
+    if held and "table" in address.chosen():
+        name = plain(held.table.name)
+        st.warning(
+            f"This link was made for another table than {name}. Upload that one to see its screen."
+        )
+        st.button(
+            f"Go back to {name}",
+            on_click=lambda: address.update({"data": UPLOAD}, forget=address.DATASET_KEYS),
+        )
+    else:
+        st.info("A link holds settings, never data. Upload the same file to see the same screen.")
+    upload_box()
 
 
-def _override(state: Desk, name: str, label: str, options: dict[Any, str]) -> None:
-    key, value = f"reading_{name}", getattr(state.offer.reading, name)
+def _paste_box(tray: Tray) -> None:
+    with st.popover("Paste a table"), st.form("paste", border=False, clear_on_submit=True):
+        st.text_area("Cells copied from a spreadsheet", key="pasted", height=160)
+        st.form_submit_button(
+            "Use these cells",
+            on_click=lambda: tray.put(Offer([(PASTED, st.session_state.pasted.encode())])),
+        )
 
-    def read_again() -> None:
-        reading = replace(state.offer.reading, **{name: st.session_state[key]})
-        state.put(replace(state.offer, reading=reading))
 
-    found = getattr(state.source.table.reading, name) if state.source and not state.error else None
-    automatic = (
-        f"Automatic: {options[found]}" if found in options and value is None else "Automatic"
-    )
-    labels = {value: str(value)} | options | {None: automatic}
-    st.session_state[key] = value
-    listed = [None, *(option for option in labels if option is not None)]
-    st.selectbox(
-        label,
-        listed,
-        key=key,
-        format_func=labels.__getitem__,
-        placeholder=automatic,
-        on_change=read_again,
-    )
+def _test_file_box(tray: Tray, offer: Offer) -> None:
+    with st.popover("Add a test file"):
+        drop_zone(
+            "Test rows, with the same columns",
+            "test_file",
+            lambda files: tray.put(replace(offer, test_file=files[0])),
+        )
+        if offer.test_file:
+            st.button(
+                "Remove the test file", on_click=lambda: tray.put(replace(offer, test_file=None))
+            )
+
+
+def _remove_files() -> None:
+    if names_an_upload():
+        address.update({}, forget=("data", *address.DATASET_KEYS))
+    desk().clear()

@@ -1,8 +1,6 @@
 """Predictions for a typed row or an uploaded file, and the rows behind one of them."""
 
 import weakref
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
@@ -13,37 +11,35 @@ from regress_lab.analysis.predictions import ADDED, LEVEL, Predictions
 from regress_lab.notation import figures, split_unit
 from regress_lab.studies.explanation import rows_behind
 from regress_lab.tables.read import File
-from regress_lab.ui.controls.upload import drop_zone
+from regress_lab.tables.table import Table
+from regress_lab.ui.controls.reading import ReadingControls
+from regress_lab.ui.controls.upload import drop_zone, show_refusal
 from regress_lab.ui.predict.typed import typed_row
 from regress_lab.ui.text import plain, show_error
+from regress_lab.ui.visitor.desk import NewRows, Refusal, desk
+from regress_lab.ui.visitor.marks import Offer
 from regress_lab.wording import counted, quoted
 
 MOST_TYPED = 40
 SHOWN_CELLS = 20_000
-
-
-@dataclass
-class _Uploaded:
-    """A visitor's new rows stay in their session, even when the model is a shared sample's."""
-
-    file: File
-    analysis: Callable[[], Analysis | None] = lambda: None  # weak, so that an old fit can go
-    predictions: Predictions | None = None
+_TAB, _TYPED, _UPLOADED = "new_rows_tab", "Type a row", "Upload rows"
 
 
 def predictions_view(analysis: Analysis) -> Predictions | None:
-    """Returns the predictions to download: the file's, or else the typed row's."""
+    """Returns the predictions that are on screen, for the download."""
     title, rows = analysis.score(analysis.model).title, counted(len(analysis.dataset.y), "row")
     st.caption(f"{title}, refitted on all {rows}. {plain(analysis.predictor.fit.describe())}")
-    typed, uploaded = st.tabs(["Type a row", "Upload rows"])
-    found = None
-    for tab, view in (typed, _typed_row), (uploaded, _uploaded_rows):
+    st.session_state.setdefault(_TAB, _UPLOADED if desk().new_rows else _TYPED)
+    tabs = st.tabs([_TYPED, _UPLOADED], key=_TAB, on_change="rerun")
+    shown = None
+    for tab, view in zip(tabs, (_typed_row, _uploaded_rows), strict=True):
         with tab:
             try:
-                found = view(analysis) or found
+                found = view(analysis)
+                shown = found if tab.open else shown
             except InputError as error:
                 show_error(error)
-    return found
+    return shown
 
 
 def _typed_row(analysis: Analysis) -> Predictions | None:
@@ -65,25 +61,66 @@ def _typed_row(analysis: Analysis) -> Predictions | None:
 
 
 def _uploaded_rows(analysis: Analysis) -> Predictions | None:
-    drop_zone(
-        "New rows, with a header. Columns match by name, in any order.",
-        "new_rows",
-        lambda files: st.session_state.update({"uploaded rows": _Uploaded(files[0])}),
-    )
-    uploaded = st.session_state.get("uploaded rows")
-    if uploaded is None:
+    state = desk()
+    tray = state.new_rows_tray
+
+    def take(files: list[File]) -> None:
+        tray.put(Offer(files))
+        st.session_state[_TAB] = _UPLOADED
+
+    drop_zone("New rows, with a header. Columns match by name, in any order.", "new_rows", take)
+    if tray.offered:
+        if isinstance(result := _predict(analysis, tray.offered), Refusal):
+            tray.refusal = result
+        else:
+            state.new_rows = result
+        tray.offered = None
+    show_refusal("refused_rows", tray)
+    if state.new_rows is None:
         return None
-    if uploaded.analysis() is not analysis:
+    offer, result = state.new_rows.offer, state.new_rows
+    if result.analysis() is not analysis:
+        result = _predict(analysis, offer)
+    if isinstance(result, Refusal):
+        _new_rows_controls(offer, result.table)
+        raise InputError(f"{quoted(offer.files[0][0])} does not fit this model. {result.reason}")
+    state.new_rows = result
+    _new_rows_controls(offer, result.predictions.rows)
+    _show_many(analysis, result.predictions, offer)
+    return result.predictions
+
+
+def _predict(analysis: Analysis, offer: Offer) -> NewRows | Refusal:
+    rows = None
+    try:
         with st.spinner("Predicting…", show_time=True):
-            uploaded.predictions = analysis.predict(analysis.read(uploaded.file[1]))
-        uploaded.analysis = weakref.ref(analysis)
-    predictions = uploaded.predictions
+            rows = analysis.read(offer.files[0][1], offer.reading)
+            return NewRows(offer, weakref.ref(analysis), analysis.predict(rows))
+    except InputError as error:
+        return Refusal(offer, str(error), rows)
+
+
+def _new_rows_controls(offer: Offer, rows: Table | None) -> None:
+    state = desk()
+    controls = ReadingControls("rows_reading", state.new_rows_tray, offer, rows)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.sheet()
+        controls.popover("How they are read")
+        st.button(
+            "Remove these rows",
+            icon=":material/delete:",
+            type="tertiary",
+            on_click=lambda: setattr(state, "new_rows", None),
+        )
+
+
+def _show_many(analysis: Analysis, predictions: Predictions, offer: Offer) -> None:
     frame = predictions.frame
     shown = frame.head(max(SHOWN_CELLS // frame.shape[1], 10))
     part = f" The first {len(shown):,} are shown." if len(shown) < len(frame) else ""
     far = int(frame.iloc[:, -1].sum())
     st.markdown(
-        f"Predicted {counted(len(frame), 'row')} of {plain(quoted(uploaded.file[0]))}"
+        f"Predicted {counted(len(frame), 'row')} of {plain(quoted(offer.files[0][0]))}"
         + (f", {far:,} of them far from the data." if far else ".")
         + f" {plain(predictions.check or '')}{part} Tick a row to see the rows behind it."
     )
@@ -92,7 +129,7 @@ def _uploaded_rows(analysis: Analysis) -> Predictions | None:
         shown.set_axis(shown.index + 1),
         column_order=names[-len(ADDED) :] + names[: -len(ADDED)],
         height=min(38 + 35 * len(shown), 320),
-        key=f"new_predictions_{st.session_state['new_rows round']}",
+        key=f"new_predictions_{id(offer)}",
         placeholder="",
         hide_index=False,
         on_select="rerun",
@@ -104,7 +141,6 @@ def _uploaded_rows(analysis: Analysis) -> Predictions | None:
     if picked:
         _show_one(analysis, predictions, picked[0])
         _show_rows_behind(analysis, predictions, picked[0])
-    return predictions
 
 
 def _show_one(analysis: Analysis, predictions: Predictions, position: int) -> None:

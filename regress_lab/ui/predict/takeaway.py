@@ -11,14 +11,14 @@ from regress_lab.analysis.predictions import Predictions
 from regress_lab.report.page import write_report
 from regress_lab.report.script import FromFiles, FromSample, write_script
 from regress_lab.settings_file import read_settings, write_settings
-from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.study import Source
 from regress_lab.tables.read import File
 from regress_lab.ui.controls.data_choices import adopt
-from regress_lab.ui.controls.upload import drop_zone
+from regress_lab.ui.controls.upload import PASTED, drop_zone
 from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
-from regress_lab.ui.visitor.desk import accept, desk
+from regress_lab.ui.visitor.desk import desk
+from regress_lab.ui.visitor.uploads import accept, in_use
 
 _REFUSAL = "settings refusal"
 
@@ -28,8 +28,8 @@ def downloads(source: Source, analysis: Analysis, predictions: Predictions | Non
     files: dict[str, tuple[str, Callable[[], str | bytes], str]] = {
         "Predictions": (
             "predictions.csv",
-            lambda: to_csv(predictions.frame) if predictions else b"",
-            "The uploaded rows, or else the typed row, with their predictions and intervals.",
+            lambda: predictions.file(".csv").data if predictions else b"",
+            "The new rows that are shown above, with their predictions and intervals.",
         ),
         "Report": (
             "report.html",
@@ -44,7 +44,8 @@ def downloads(source: Source, analysis: Analysis, predictions: Predictions | Non
         "Script": (
             "analysis.py",
             lambda: write_script(settings, origin),
-            "Python that reproduces these numbers. Run it in the folder that holds your file.",
+            "Python that reproduces these numbers. Run it in the folder that holds your file. "
+            "The script for a pasted table holds its cells.",
         ),
     }
     with st.container(horizontal=True):
@@ -64,19 +65,21 @@ def downloads(source: Source, analysis: Analysis, predictions: Predictions | Non
 def _origin(source: Source) -> FromFiles | FromSample:
     if source.sample:
         return FromSample(address.chosen()["data"], source.recipe)
-    offer = desk().accepted
+    offer = desk().uploads[0].offer
     test_name = offer.test_file[0] if offer.test_file else None
-    return FromFiles(tuple(name for name, _ in offer.files), test_name)
+    return FromFiles(
+        tuple(file if file[0] == PASTED else file[0] for file in offer.files), test_name
+    )
 
 
 def settings_loader(source: Source) -> None:
     def load(files: list[File]) -> None:
         try:
-            settings, accepted = read_settings(files[0][1]), desk().accepted
-            if source.sample or settings.reading == accepted.reading:
+            settings, upload = read_settings(files[0][1]), in_use()
+            if upload is None or settings.reading == upload.offer.reading:
                 adopt(source, settings)
             else:
-                adopt(accept(replace(accepted, reading=settings.reading), settings), settings)
+                adopt(accept(replace(upload.offer, reading=settings.reading), settings), settings)
         except InputError as error:
             st.session_state[_REFUSAL] = str(error)
 

@@ -7,10 +7,13 @@ from collections.abc import Iterable, Mapping
 
 import streamlit as st
 
+from regress_lab.ui.visitor.marks import TABLE_KEYS
+
 DATASET_KEYS = (
     *("rows", "noise", "target", "drop", "categories", "log", "split", "by", "test", "folds"),
     *("variable", "second", "scale", "neighbors", "k", "tau", "every", "query", "row"),
     *("grid", "sweep", "model", "typed"),
+    *TABLE_KEYS,
 )
 LASTING_KEYS = (
     *("data", "seed", "hide", "method", "loss", "weights", "degree", "kernel", "ridge"),

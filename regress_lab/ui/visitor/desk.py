@@ -1,90 +1,107 @@
-"""A visitor's own file. It stays in their session's memory, with everything computed from it."""
+"""A visitor's own files. They stay in the server's memory, with all that is computed from them."""
 
+import secrets
 import weakref
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import psutil
 import streamlit as st
 
-from regress_core import InputError
-from regress_lab.settings import Reading, Settings
-from regress_lab.studies.cache import UPLOAD_TURNS, turn
+from regress_lab.analysis.job import Analysis
+from regress_lab.analysis.predictions import Predictions
 from regress_lab.studies.study import Source
-from regress_lab.tables.limits import MEGABYTE, memory_megabytes
-from regress_lab.tables.read import File, read_files
-from regress_lab.ui.visitor import address
-from regress_lab.ui.waiting import on_the_page
+from regress_lab.tables.limits import MEGABYTE, limits
+from regress_lab.tables.table import Table
+from regress_lab.ui.visitor.marks import Mark, Offer
 
 UPLOAD = "upload"
 UPLOADS: weakref.WeakSet[Source] = weakref.WeakSet()  # those that are still in memory
+_MOST_TABLES = 20
 
 
 @dataclass(frozen=True)
-class Offer:
-    """Files and how to read them. The bytes are kept, so that they can be read another way."""
+class Refusal:
+    offer: Offer
+    reason: str
+    table: Table | None = None  # where the file could be read, but not used
 
-    files: Sequence[File] = ()
-    test_file: File | None = None
-    reading: Reading = field(default_factory=Reading)
+
+@dataclass
+class Tray:
+    """Files on their way in. One that is refused displaces nothing."""
+
+    offered: Offer | None = None  # not read yet
+    refusal: Refusal | None = None
+
+    def put(self, offer: Offer) -> None:
+        self.offered, self.refusal = offer, None
+
+    def empty(self) -> None:
+        self.offered = self.refusal = None
+
+
+@dataclass
+class Upload:
+    """Files that gave a table, and the choices that were made for that table."""
+
+    name: str
+    offer: Offer
+    mark: Mark
+    link: dict[str, str]  # how an address names it
+    choices: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class NewRows:
+    """A file of rows to predict, and its predictions by the model that was on screen last."""
+
+    offer: Offer
+    analysis: weakref.ref[Analysis]  # weak, so that an old fit can go
+    predictions: Predictions
 
 
 @dataclass
 class Desk:
-    """The last offer, and the last one that could be read."""
+    key: str = field(default_factory=secrets.token_urlsafe)
+    uploads: list[Upload] = field(default_factory=list)  # the one used last comes first
+    source: Source | None = None  # that one's table; the others are read again when needed
+    tray: Tray = field(default_factory=Tray)
+    new_rows: NewRows | None = None
+    new_rows_tray: Tray = field(default_factory=Tray)
+    analysis: Analysis | None = None  # the last, since a large fit may not stay in the cache
 
-    offer: Offer = field(default_factory=Offer)
-    unread: bool = False
-    error: str | None = None
-    accepted: Offer = field(default_factory=Offer)
-    source: Source | None = None
+    @property
+    def holds_files(self) -> bool:
+        return bool(
+            self.uploads or self.new_rows or self.tray.offered or self.new_rows_tray.offered
+        )
 
-    def put(self, offer: Offer) -> None:
-        self.offer, self.unread = offer, True
+    def find(self, mark: Mark | None) -> Upload | None:
+        """The upload with that mark or, for a link that has none, the one used last."""
+        return next((each for each in self.uploads if mark in (None, each.mark)), None)
+
+    def use(self, upload: Upload, source: Source) -> None:
+        """Earlier uploads stay for the Back button, while all fit in twice the largest file."""
+        kept = [upload, *(each for each in self.uploads if each.mark != upload.mark)]
+        while len(kept) > _MOST_TABLES or _size(kept) > 2 * limits().megabytes * MEGABYTE:
+            kept.pop()
+        self.uploads, self.source = kept, source
+        UPLOADS.add(source)
+
+    def clear(self) -> None:
+        vars(self).update(vars(Desk(self.key)))
+
+
+def _size(uploads: list[Upload]) -> int:
+    """Two readings of a file share its bytes."""
+    held = {id(data): len(data) for each in uploads for _, data in each.offer.all_files}
+    return sum(held.values())
 
 
 def desk() -> Desk:
-    return st.session_state.setdefault("upload desk", Desk())
+    if "upload desk" not in st.session_state:
+        sit_at(Desk())
+    return st.session_state["upload desk"]
 
 
-def read_offer() -> None:
-    """Switch to a new offer. If it cannot be read, the data and choices stay as they were."""
-    state = desk()
-    if not state.unread:
-        return
-    try:
-        accept(state.offer)
-    except InputError as error:
-        state.error = str(error)
-    state.unread = False
-
-
-def accept(offer: Offer, settings: Settings | None = None) -> Source:
-    """Read the files, check that they give a dataset, and make them the current data."""
-    state = desk()
-    with st.spinner("Reading the file…", show_time=True), turn(UPLOAD_TURNS):
-        _check_room()
-        table = read_files(offer.files, offer.reading, test_file=offer.test_file)
-    source = Source.of_table(table, Settings(reading=offer.reading), on_the_page)
-    UPLOADS.add(source)
-    source.study(settings)
-    # Choices stay for a link that was waiting for its file, and for the same columns read again.
-    keep = address.chosen().get("data") == UPLOAD and (
-        state.source is None
-        or (
-            offer.files is state.accepted.files
-            and table.frame.columns.equals(state.source.table.frame.columns)
-        )
-    )
-    address.update({"data": UPLOAD}, forget=() if keep else address.DATASET_KEYS)
-    state.offer, state.accepted, state.source, state.error = offer, offer, source, None
-    return source
-
-
-def _check_room() -> None:
-    in_use = psutil.Process().memory_info().rss / MEGABYTE
-    if UPLOADS and in_use > 0.6 * memory_megabytes():  # the rest is for fits while they run
-        raise InputError(
-            f"The server's {memory_megabytes():,} MB of memory are nearly full of visitors' files. "
-            "Try again in a few minutes, or run Regress Lab on your own computer."
-        )
+def sit_at(own: Desk) -> None:
+    st.session_state["upload desk"] = own

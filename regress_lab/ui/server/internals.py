@@ -1,0 +1,44 @@
+"""Every use of Streamlit's private parts. Check each when its version's bound is raised."""
+
+from cachetools import TTLCache
+from streamlit import cli_util, config, runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
+from streamlit.web.server import server_util
+
+
+def limit_uploads(megabytes: int) -> None:
+    """The uploader's own limit holds in the browser only."""
+    most = min(megabytes, config.get_option("server.maxUploadSize"))
+    config.set_option("server.maxUploadSize", most)
+
+
+def release_upload(file_id: str) -> None:
+    """Streamlit would hold every file until its visitor leaves."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
+
+
+def keep_disconnected_sessions(most: int) -> None:
+    """Streamlit keeps 128, which is less than a class that loses its Wi-Fi."""
+    storage = runtime.get_instance()._session_mgr._session_storage  # type: ignore[attr-defined]
+    storage._cache = TTLCache(most, storage._cache.ttl)
+
+
+def close_expired_sessions() -> int:
+    """Returns their number. Streamlit drops one only when another visitor leaves."""
+    sessions = runtime.get_instance()._session_mgr
+    with sessions._storage_lock:  # type: ignore[attr-defined]
+        expired = sessions._session_storage._cache.expire()  # type: ignore[attr-defined]
+    for _, info in expired:
+        # Letting go is not enough: Streamlit's idle loop still refers to its last session.
+        info.session.shutdown()
+        info.session._session_state = SessionState()
+        info.session._fragment_storage.clear()
+    return len(expired)
+
+
+def open_browser() -> None:
+    """`streamlit run` does so for a script, but not for an `st.App`."""
+    host = server_util.get_display_address(config.get_option("server.address") or "localhost")
+    cli_util.open_browser(server_util.get_url(host))

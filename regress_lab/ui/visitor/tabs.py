@@ -1,0 +1,94 @@
+"""A desk belongs to a browser's tab, and so outlasts a reload and a lost connection.
+
+Each starts a new session. The tab then names its desk by a secret key, which no address holds.
+"""
+
+import os
+import threading
+import time
+from collections import Counter
+from pathlib import Path
+
+import streamlit as st
+
+from regress_core import InputError
+from regress_lab.ui.visitor.desk import Desk, desk, sit_at
+
+_in_the_tab = st.components.v2.component(
+    "tab", js=Path(__file__).with_name("tab.js").read_text(encoding="utf-8")
+)
+
+
+def keep_seconds() -> int:
+    """How long files wait for a tab that has gone."""
+    minutes = os.environ.get("REGRESS_LAB_KEEP_MINUTES", "").strip() or "30"
+    if not minutes.isdecimal():
+        raise InputError(
+            f"REGRESS_LAB_KEEP_MINUTES is {minutes!r}. Set it to a whole number, or unset it."
+        )
+    return 60 * int(minutes)
+
+
+class Tabs:
+    """The desks of the tabs that are connected, and of those that left files behind."""
+
+    def __init__(self) -> None:
+        self._desks: dict[str, Desk] = {}
+        self._connections: Counter[str] = Counter()  # a duplicated tab shares its desk
+        self._left_at: dict[str, float] = {}  # the longest away comes first
+        self._lock = threading.Lock()
+
+    @property
+    def connected(self) -> int:
+        return len(self._connections)
+
+    def find(self, key: str) -> Desk | None:
+        return self._desks.get(key)
+
+    def arrive(self, own: Desk) -> None:
+        with self._lock:
+            self._desks[own.key] = own
+            self._connections[own.key] += 1
+            self._left_at.pop(own.key, None)
+
+    def leave(self, key: str) -> None:
+        with self._lock:
+            self._connections[key] -= 1
+            if self._connections[key] == 0:
+                del self._connections[key]
+                if self._desks[key].holds_files:
+                    self._left_at[key] = time.monotonic()
+                else:
+                    del self._desks[key]
+
+    def clear_away(self, seconds: float = 0, most: int | None = None) -> int:
+        """Clear the desks that were left so long ago, and return their number."""
+        with self._lock:
+            due = time.monotonic() - seconds
+            keys = [key for key, left in self._left_at.items() if left <= due][:most]
+            for key in keys:
+                del self._left_at[key]
+                self._desks.pop(key).clear()
+        return len(keys)
+
+
+TABS = Tabs()
+
+
+def meet_the_tab() -> None:
+    """Give the tab its key or, in a new session, take the desk that the tab names."""
+    own = desk()
+    with st.container(key="unseen_tab"):
+        data = {"key": own.key if own.holds_files else None}
+        said = _in_the_tab(key="tab", data=data, on_greeting_change=lambda: None).get("greeting")
+    if isinstance(said, dict) and not own.holds_files:
+        own = TABS.find(str(said.get("key"))) or own
+        sit_at(own)
+    _stay(own.key, own)
+
+
+@st.cache_resource(scope="session", max_entries=1, on_release=TABS.leave, show_spinner=False)
+def _stay(key: str, _desk: Desk) -> str:
+    """Streamlit releases a session's resources as soon as its connection ends."""
+    TABS.arrive(_desk)
+    return key
