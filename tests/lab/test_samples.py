@@ -3,6 +3,7 @@ import hashlib
 import http.server
 import threading
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -23,11 +24,23 @@ TABLE = b"x,y\n1.5,2\n2.5,4\n4,5\n"
 
 
 @pytest.fixture
-def remote(tmp_path, monkeypatch):
+def outages():
+    """The statuses with which the next requests fail."""
+    return []
+
+
+@pytest.fixture
+def remote(tmp_path, monkeypatch, outages):
     """A sample whose file is served on loopback, and an empty folder for downloads."""
     (tmp_path / "served.csv").write_bytes(TABLE)
     monkeypatch.setenv("REGRESS_LAB_DATA", str(tmp_path / "cache"))
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(outages.pop()) if outages else super().do_GET()
+
+    handler = functools.partial(Handler, directory=tmp_path)
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/"
@@ -47,6 +60,27 @@ def test_a_changed_file_is_refused_and_not_kept(remote, tmp_path):
     with pytest.raises(InputError, match="checksum"):
         remote.load()
     assert not list((tmp_path / "cache").iterdir())
+
+
+def test_a_download_is_tried_again(remote, outages):
+    outages += [503, 503]
+    assert remote.load().frame["y"].tolist() == [2, 4, 5]
+
+
+def test_a_class_does_not_repeat_a_failed_download_but_a_saved_file_opens_at_once(remote, outages):
+    outages += [503] * 10
+    for _ in range(3):
+        with pytest.raises(InputError, match="could not be downloaded"):
+            remote.load()
+    assert len(outages) == 7
+    remote.downloads[0].path.write_bytes(TABLE)
+    assert len(remote.load().frame) == 3
+
+
+def test_a_folder_that_cannot_be_written_is_not_blamed_on_the_network(remote, tmp_path):
+    (tmp_path / "cache").write_text("a file, where the folder should be")
+    with pytest.raises(InputError, match=r"cannot be kept in .*cache.*REGRESS_LAB_DATA"):
+        remote.load()
 
 
 def test_the_command_downloads_ahead_of_a_class(remote, monkeypatch):
