@@ -16,6 +16,7 @@ USER 10001
 ENV STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
     STREAMLIT_SERVER_HEADLESS=true
 EXPOSE 8501
+# Docker hands a campus proxy to every container, and the check must not go through it.
 HEALTHCHECK --interval=10s --timeout=10s --start-period=30s \
-    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8501/_stcore/health')"]
+    CMD ["python", "-c", "import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8501/_stcore/health')"]
 CMD ["streamlit", "run", "app.py"]

@@ -31,4 +31,3 @@ services:
     depends_on:
       app:
         condition: service_healthy
-        restart: true  # nginx looks the replicas up once, when it starts

@@ -32,13 +32,14 @@ def free_port():
 def server(command=_START, cwd=APP_FOLDER, port=None, **env):
     """Yield the address of a cold server, and its process."""
     port = port or free_port()
+    url = f"http://{env.get('STREAMLIT_SERVER_ADDRESS', '127.0.0.1')}:{port}"
     options = ["--server.port", str(port), "--server.headless", "true"]
     process = subprocess.Popen(
         [*command, *options], cwd=cwd, env=os.environ | env, stdout=subprocess.DEVNULL
     )
     try:
-        wait_until_healthy(f"http://127.0.0.1:{port}")
-        yield f"http://127.0.0.1:{port}", process
+        wait_until_healthy(url)
+        yield url, process
     finally:
         process.kill()
         process.wait()

@@ -1,6 +1,7 @@
 """The Dockerfile and the Compose file, as far as they can be checked without a Docker engine."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -56,5 +57,6 @@ def test_the_images_commands_work_on_the_files_that_it_copies(tmp_path, data_fil
     health, start = map(json.loads, re.findall(r"CMD (\[.+\])", DOCKERFILE))
     with driving.server((sys.executable, "-m", *start), cwd=tmp_path) as (url, _):
         check = [sys.executable, "-c", health[-1].replace("http://127.0.0.1:8501", url)]
-        subprocess.run(check, check=True)
+        dead_proxy = {"http_proxy": f"http://127.0.0.1:{driving.free_port()}", "no_proxy": ""}
+        subprocess.run(check, check=True, env=os.environ | dead_proxy)
     assert subprocess.run(check, capture_output=True).returncode == 1

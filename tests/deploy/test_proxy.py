@@ -2,7 +2,9 @@
 
 import asyncio
 import re
-import subprocess
+import select
+import socket
+import time
 from urllib.parse import urlsplit
 
 import psutil
@@ -11,9 +13,8 @@ import requests
 from playwright.sync_api import sync_playwright
 
 from benchmarks.student import Student
-from regress_lab.locations import APP_FOLDER
 from tests.browser import driving
-from tests.deploy.cluster import NGINX, cluster
+from tests.deploy.cluster import NGINX, cluster, nginx
 from tests.deploy.threads import apart
 
 pytestmark = pytest.mark.skipif(not NGINX, reason="needs nginx: run `apt-get install nginx-light`")
@@ -78,17 +79,70 @@ def test_the_proxy_refuses_an_upload_past_the_limit(proxy, http):
     assert refusal.status_code == 413 and "nginx" in refusal.text
 
 
-@pytest.mark.skipif(not driving.CHROMIUM, reason="needs Chromium: run `apt-get install chromium`")
-def test_a_student_outlives_their_replica_without_a_reload():
-    def in_chromium():
-        with cluster() as (url, replicas), sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=driving.CHROMIUM).new_page(
-                base_url=url
-            )
-            page.set_default_timeout(90_000)
-            outlive_a_replica(page, replicas)
+def test_a_cookie_leads_to_no_machine_but_a_replica(proxy, http):
+    """The host is number 1 of the network, and may have an app of its own on the same port."""
+    with socket.create_server(("127.0.0.1", urlsplit(proxy[1][0][0]).port)) as host:
+        for cookie in "1", "01", "127.0.0.1", "0123456789abcdef":
+            http.cookies.clear()
+            answer = http.get(f"{proxy[0]}/_stcore/health", cookies={"replica": cookie}, timeout=60)
+            assert answer.cookies["replica"] in ("2", "3")
+        assert not select.select([host], [], [], 0)[0]
 
-    apart(in_chromium)
+
+def test_replicas_that_start_after_the_proxy_are_found(proxy, http):
+    def wait_for(wanted):
+        for _ in range(1200):
+            http.cookies.clear()
+            if http.get(f"{url}/_stcore/health").cookies.get("replica") == wanted:
+                return
+            time.sleep(0.05)
+        pytest.fail(f"replica {wanted} never answered")
+
+    running = []
+    with nginx(urlsplit(proxy[1][0][0]).port, lambda: running) as url:
+        assert http.get(f"{url}/_stcore/health").status_code == 502
+        for last in "2", "3":
+            running.append(f"127.0.0.{last}")
+            wait_for(last)
+
+
+def in_chromium(steps):
+    def run():
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=driving.CHROMIUM)
+
+            def new_page(url):
+                page = browser.new_page(base_url=url)
+                page.set_default_timeout(90_000)
+                return page
+
+            steps(new_page)
+
+    if not driving.CHROMIUM:
+        pytest.skip("needs Chromium: run `apt-get install chromium`")
+    apart(run)
+
+
+def test_shares_link_names_the_proxy_and_gives_the_same_screen(proxy):
+    def share(new_page):
+        teacher, student = new_page(proxy[0]), new_page(proxy[0])
+        driving.visit(teacher, "/knn?data=motorcycle&seed=3")
+        driving.grab(teacher, teacher.locator(".st-key-k"))(0.3)
+        teacher.mouse.up()
+        driving.settle(teacher)
+        screen = driving.text_of(teacher), driving.drawing(teacher)
+        teacher.get_by_role("button", name="Share").click()
+        link = teacher.get_by_role("dialog").locator("code").first.inner_text()
+        assert link.startswith(f"{proxy[0]}/knn?") and "k=" in link and "seed=3" in link
+        driving.visit(student, link)
+        assert (driving.text_of(student), driving.drawing(student)) == screen
+
+    in_chromium(share)
+
+
+def test_a_student_outlives_their_replica_without_a_reload():
+    with cluster() as (url, replicas):
+        in_chromium(lambda new_page: outlive_a_replica(new_page(url), replicas))
 
 
 def outlive_a_replica(page, replicas):
@@ -100,32 +154,20 @@ def outlive_a_replica(page, replicas):
     page.evaluate("window.neverReloaded = true")
 
     ((own_url, own),) = filter(websockets_of, replicas)
-    answered = []
-    page.on("websocket", lambda socket: socket.on("framereceived", answered.append))
-    own.kill()
-    for _ in range(900):
-        if answered:
-            break
-        page.wait_for_timeout(100)
+    with page.expect_websocket():
+        own.kill()
+        own.wait()
+    page.wait_for_selector("[data-test-connection-state=CONNECTED]")
     driving.settle(page)
-    assert answered and (page.url, driving.text_of(page)) == before
-
-    driving.grab(page, page.locator(".st-key-k"))(0.6)
-    page.mouse.up()
-    driving.settle(page)
-    assert page.url != before[0] and "seed=3" in page.url
+    assert (page.url, driving.text_of(page)) == before
 
     # The replica comes back, as Docker would have it, and must not take the student's files.
-    back = subprocess.Popen(own.args, cwd=APP_FOLDER, stdout=subprocess.DEVNULL)
-    try:
-        driving.wait_until_healthy(own_url)
+    place = urlsplit(own_url)
+    with driving.server(port=place.port, STREAMLIT_SERVER_ADDRESS=place.hostname):
         driving.go_to(page, "Data")
         driving.upload(page, ("data.csv", table("pears", 30)))
         driving.go_to(page, "k-NN")
-        with page.expect_download() as download:
-            page.locator(".st-key-csv_fit button").click()
-        assert ",29.5," in download.value.path().read_text(encoding="utf-8")
-    finally:
-        back.kill()
-        back.wait()
-    assert page.evaluate("window.neverReloaded")
+        assert b",29.5," in driving.download(page, "csv_fit")
+        assert page.evaluate("window.neverReloaded")
+        page.reload()
+        page.get_by_text("data.csv: 24 training rows").wait_for()
