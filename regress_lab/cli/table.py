@@ -8,21 +8,47 @@ import click
 from regress_lab.cli.terminal import echo
 from regress_lab.settings import Reading
 
-_READING_OPTIONS = (
-    click.option("--separator", help="One character, or 'tab' or 'space'."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--header-row", type=click.IntRange(0), help="Counted from 1; 0 for no header."),
-    click.option("--encoding", help="Such as utf-8, cp1250 or shift_jis."),
-    click.option("--sheet", help="The name of a workbook's sheet."),
-    click.option("--day-first/--month-first", default=None, help="How to read 01/02/2024."),
-)
+Command = Callable[..., None]
 
 
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command one option for each field of `Reading`."""
-    for option in reversed(_READING_OPTIONS):
-        command = option(command)
-    return command
+def _codes(_: click.Context, __: click.Parameter, text: str | None) -> tuple[float, ...] | None:
+    if text is None:
+        return None
+    try:
+        return () if text.lower() == "none" else tuple(map(float, text.split(",")))
+    except ValueError:
+        raise click.BadParameter("Give numbers, such as -999 or -999,99.9, or none.") from None
+
+
+_READING_OPTIONS: dict[str, dict[str, Any]] = {
+    "--separator": {"help": "One character, or 'tab' or 'space'."},
+    "--decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark."},
+    "--header-row": {"type": click.IntRange(0), "help": "Counted from 1; 0 for no header."},
+    "--encoding": {"help": "Such as utf-8, cp1250 or shift_jis."},
+    "--sheet": {"help": "A workbook's sheet, or a file in a zip."},
+    "--day-first/--month-first": {"default": None, "help": "How to read 01/02/2024."},
+    "--missing-codes": {
+        "callback": _codes,
+        "help": "Numbers that mean a gap, as -999,-99; or none.",
+    },
+}
+
+
+def reading_options_for(prefix: str) -> Callable[[Command], Command]:
+    """Give a command one option for each field of `Reading`, such as `--predict-sheet`."""
+
+    def with_options(command: Command) -> Command:
+        for name, details in reversed(_READING_OPTIONS.items()):
+            if prefix:
+                details = details | {"help": f"As {name}, for the file of --{prefix}."}
+                name = name.replace("--", f"--{prefix}-")
+            command = click.option(name, **details)(command)
+        return command
+
+    return with_options
+
+
+reading_options = reading_options_for("")
 
 
 @click.command()

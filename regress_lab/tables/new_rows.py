@@ -7,12 +7,15 @@ from typing import Any, NamedTuple, TypeAlias
 import pandas as pd
 
 from regress_lab.settings import Reading
-from regress_lab.spreadsheet import to_csv
-from regress_lab.tables.names import distinct_names
-from regress_lab.tables.read import read_table
+from regress_lab.spreadsheet import Dialect, to_csv, to_workbook
+from regress_lab.tables.read import read_file
+from regress_lab.tables.reading.grid import Request, frame_grid
+from regress_lab.tables.reading.tidy import tidy
+from regress_lab.tables.reading.workbook import cell_text
 from regress_lab.tables.table import Table
 
 NewRows: TypeAlias = Table | pd.DataFrame | pd.Series | Mapping[str, Any] | bytes
+_PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.0|\.[0-9]*[1-9])?"  # not 007, +44, 1.10 or 12E3
 
 
 class Written(NamedTuple):
@@ -21,26 +24,66 @@ class Written(NamedTuple):
 
 
 def read_new_rows(table: Table, rows: NewRows, reading: Reading | None = None) -> Table:
-    """`reading` holds the choices that the user made for these rows, such as their sheet."""
+    """Every row, with each column in the style of the table's, unless its cells prove otherwise.
+
+    `reading` holds the choices that the user made for these rows, such as their sheet.
+
+    >>> from regress_lab import read_table
+    >>> german = read_table(b"price;y\\n1.200,5;1\\n980;2\\n")
+    >>> read_new_rows(german, {"price": "2.701"}).frame["price"].tolist()
+    [2701.0]
+    """
     if isinstance(rows, Table):
         return rows
+    request = Request(reading or Reading(), like=table, keep_all=True)
     if isinstance(rows, bytes):
-        given = {
-            name: each for name, each in vars(reading or Reading()).items() if each is not None
-        }
-        alike = Reading(day_first=table.reading.day_first)
-        return read_table(rows, replace(alike, **given), keep_all=True)
+        return read_file(("", rows), request)
     frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame([dict(rows)])
-    names = distinct_names([str(name) for name in frame.columns], [])
-    return Table(frame.set_axis(names, axis=1), written=frame)
+    return replace(tidy(frame_grid(frame, request.reading), request), written=frame)
 
 
 def with_columns(rows: Table, added: pd.DataFrame) -> pd.DataFrame:
-    """The user's own cells, then `added`, which has one row for each and names of its own."""
-    written = rows.frame if rows.written is None else rows.written
-    return pd.concat([written, added.set_axis(written.index)], axis=1)
+    """The user's own cells, then `added`, which has one row for each and names of its own.
+
+    A file's column is given as numbers if that loses nothing, and otherwise as its text.
+    """
+    written = _cells(rows)
+    if rows.dialect:
+        written = written.set_axis(rows.frame.columns, axis=1).apply(_of_one_type)
+    return _joined(written, added)
+
+
+def suffix_for(rows: Table) -> str:
+    if not isinstance(rows.dialect, Dialect):
+        return ".xlsx" if rows.dialect else ".csv"
+    return {"\t": ".tsv", " ": ".txt"}.get(rows.dialect.separator, ".csv")
 
 
 def write_rows(rows: Table, added: pd.DataFrame, suffix: str | None = None) -> Written:
-    """The same as a file. `suffix` is that of the name which the user chose, if any."""
-    return Written(to_csv(with_columns(rows, added)), ".csv")
+    """The cells and `added`, in the form that the rows came in, unless `suffix` names another."""
+    frame, suffix = _joined(_cells(rows), added), (suffix or suffix_for(rows)).lower()
+    if suffix == ".xlsx":
+        is_text = isinstance(rows.dialect, Dialect)
+        frame = with_columns(rows, added) if is_text else frame
+        return Written(to_workbook(frame, None if is_text else rows.reading.sheet), suffix)
+    dialect = rows.dialect if isinstance(rows.dialect, Dialect) else Dialect()
+    if suffix == ".tsv":
+        dialect = replace(dialect, separator="\t")
+    return Written(to_csv(frame, dialect), suffix)
+
+
+def _cells(rows: Table) -> pd.DataFrame:
+    return rows.frame if rows.written is None else rows.written
+
+
+def _of_one_type(column: pd.Series) -> pd.Series:
+    column = column.infer_objects()
+    if column.dtype == object:
+        return column.map(cell_text, na_action="ignore").astype("str")
+    if column.dtype == "str" and column.dropna().str.fullmatch(_PLAIN_NUMBER).all():
+        return column.astype("int64" if column.str.fullmatch("-?[0-9]+").all() else float)
+    return column
+
+
+def _joined(cells: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([cells, added.set_axis(cells.index)], axis=1)

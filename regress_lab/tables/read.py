@@ -1,5 +1,6 @@
 """Any supported file, or a pair of them, as a table."""
 
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,15 +17,14 @@ from regress_lab.tables.reading.combine import (
     width,
     with_test_rows,
 )
-from regress_lab.tables.reading.delimited import read_delimited
-from regress_lab.tables.reading.matlab import read_matlab
-from regress_lab.tables.reading.tidy import tidy
-from regress_lab.tables.reading.workbook import read_workbook
+from regress_lab.tables.reading.formats import read_any_format
+from regress_lab.tables.reading.grid import Request
 from regress_lab.tables.table import Table
 from regress_lab.wording import named, quoted
 
 File = tuple[str, bytes]  # a name and its contents
 _UNSET = Reading()
+_TEST_FILE = re.compile(r"(?<![A-Za-z])[xX]?(?i:test(?:ing|s|set|data)?)(?![a-z])|[a-z]Test")
 
 
 def read_table(
@@ -47,7 +47,7 @@ def read_table(
     else:
         own_name, data = load(source)
         name = name or own_name
-    table = _read((name, data), reading, keep_all=keep_all)
+    table = read_file((name, data), Request(reading, keep_all=keep_all))
     return table if keep_all else _finished(table, reading)
 
 
@@ -61,17 +61,19 @@ def read_files(
             "of targets."
         )
     limits().check_size(sum(len(data) for _, data in [*files, test_file or ("", b"")]))
-    table = _read(files[0], reading) if len(files) == 1 else _read_pair(files, reading)
+    table = read_file(files[0], Request(reading)) if len(files) == 1 else _read_pair(files, reading)
     if test_file is not None:
-        if table.is_test is not None:
-            raise InputError(
-                f"{quoted(table.name)} has test rows of its own. Remove the test file."
-            )
-        # The test file is laid out in its own way, but its dates are written as the others are.
-        alike = replace(reading, sheet=None, header_row=None, day_first=table.reading.day_first)
-        table = with_test_rows(table, _read_named(test_file, alike))
+        table = _with_test_file(table, test_file, reading)
     limits().check_shape(*table.frame.shape)
     return _finished(table, reading)
+
+
+def read_file(file: File, request: Request) -> Table:
+    name, data = file
+    limits().check_size(len(data))
+    table = read_any_format(data, request)
+    limits().check_shape(*table.frame.shape)
+    return replace(table, name=name)
 
 
 def load(source: PathLike[str] | str | IO[bytes] | IO[str]) -> File:
@@ -98,48 +100,37 @@ def _contents(stream: IO[bytes] | IO[str]) -> bytes:
     return data.encode(errors="surrogateescape") if isinstance(data, str) else data
 
 
-def _read(file: File, reading: Reading, *, keep_all: bool = False) -> Table:
-    name, data = file
-    limits().check_size(len(data))
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        table = tidy(read_workbook(data, reading), keep_all=keep_all)
-    elif _is_matlab(data):
-        table = read_matlab(data)
-    else:
-        table = tidy(read_delimited(data, reading), keep_all=keep_all)
-    limits().check_shape(*table.frame.shape)
-    return replace(table, name=name)
-
-
-def _is_matlab(data: bytes) -> bool:
-    is_version_4 = data[1:4] == b"\0\0\0" and data[12:16] == bytes(4) and data[17:20] == bytes(3)
-    is_later = data[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM")
-    return is_version_4 or is_later or data.startswith(b"\x89HDF")
-
-
-def _read_named(file: File, reading: Reading, *, keep_all: bool = False) -> Table:
+def _read_named(file: File, request: Request) -> Table:
     """Among several files, an error says which one it is about."""
     try:
-        return _read(file, reading, keep_all=keep_all)
+        return read_file(file, request)
     except InputError as error:
         raise InputError(f"{quoted(file[0])}: {error}") from error
 
 
 def _read_pair(files: Sequence[File], reading: Reading) -> Table:
-    tables = [_read_named(file, reading) for file in files]
-    is_test = ["test" in name.lower() for name, _ in files]
+    tables = [_read_named(file, Request(reading)) for file in files]
+    is_test = [bool(_TEST_FILE.search(name)) for name, _ in files]
     if min(map(width, tables)) > 1 and sum(is_test) == 1:
-        return with_test_rows(tables[is_test.index(False)], tables[is_test.index(True)])
+        return _with_test_file(tables[is_test.index(False)], files[is_test.index(True)], reading)
     if min(map(width, tables)) == 2 and reading.decimal is None:  # 1,5 is one target, not two
         return _read_pair(files, replace(reading, decimal=","))
     # A blank line may be a gap. Dropping it would pair every later row with the wrong target.
-    whole = [_read_named(file, reading, keep_all=True) for file in files]
+    whole = [_read_named(file, Request(reading, keep_all=True)) for file in files]
     if len(whole[0].frame) == len(whole[1].frame) and not any(table.left_out for table in tables):
         tables = [
-            table if len(table.frame) == len(kept.frame) else kept
+            table if len(table.frame) == len(kept.frame) else replace(kept, written=None)
             for table, kept in zip(tables, whole, strict=True)
         ]
     return side_by_side(*variables_then_target(*tables))
+
+
+def _with_test_file(table: Table, file: File, reading: Reading) -> Table:
+    if table.is_test is not None:
+        raise InputError(f"{quoted(table.name)} has test rows of its own. Remove the test file.")
+    # It is laid out in its own way. The other choices reach it through the table.
+    own = Reading(missing_codes=reading.missing_codes)
+    return with_test_rows(table, _read_named(file, Request(own, like=table)))
 
 
 def _finished(table: Table, asked: Reading) -> Table:

@@ -11,7 +11,16 @@ from regress_lab.tables.names import folded
 from regress_lab.tables.table import Table
 
 _TARGET_NAME = re.compile(r"y|target|response|outcome")
-_CALENDAR_NAME = re.compile(r"year|quarter|month|week|day|weekday|hour")
+_PLACE_OR_TIME = re.compile(
+    r"year|yr|quarter|month|week|day|weekday|hour|(decimal )?date|timestamp"
+    r"|lat(itude)?|lon(g|gitude)?"
+)
+# A code, or a figure about another column: its uncertainty, its bounds or how many it rests on.
+_ASIDE_NAME = re.compile(
+    r"\b(code|zip|zipcode|postcode|fips|flags?|status|qc|fold|unc|uncertainty|err|error|sigma|sd|se"
+    r"|sem|std|sdev|stdev|stddev|stderr|(st|standard) dev(iation)?|moe|ci\d*|confidence"
+    r"|ndays|nobs)\b|\b(lower|upper)( bound| limit| \d+)?$|^(n|[xy]err)$"
+)
 _LEAST_SERIES = 10  # of fewer numbered columns, such as three years' sales, the last is the target
 
 
@@ -29,19 +38,25 @@ def marked_target(table: Table) -> str | None:
 
 
 def suggest_target(table: Table, numbers: Sequence[str]) -> str | None:
-    """The marked column; else, of those in the role of `numbers`, the last measurement."""
+    """The marked column; else, of those in the role of `numbers`, the last plain measurement."""
     if marked := marked_target(table):
         return marked
     stems = {name: re.sub(r"[\d.]+", "", name) for name in numbers}
     sizes = Counter(stems.values())
-    measurements = (
-        name
-        for name in reversed(numbers)
-        if sizes[stems[name]] < _LEAST_SERIES
-        and not _CALENDAR_NAME.fullmatch(_word(name))
-        and not _is_flag(table.frame[name])
-    )
-    return next(measurements, numbers[-1] if numbers else None)
+    counts = {name: table.frame[name].count() for name in numbers}
+    fullest = max(counts.values(), default=0)
+
+    def faults(name: str) -> tuple[bool, ...]:
+        """The gravest first."""
+        words = folded(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", split_unit(name)[0]))
+        return (
+            counts[name] < fullest / 2,
+            bool(_ASIDE_NAME.search(words) or _PLACE_OR_TIME.fullmatch(words)),
+            sizes[stems[name]] >= _LEAST_SERIES or _is_flag(table.frame[name]),
+            counts[name] < 0.8 * fullest,
+        )
+
+    return min(reversed(numbers), key=faults, default=None)
 
 
 def _word(name: str) -> str:

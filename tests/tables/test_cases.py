@@ -8,6 +8,8 @@ import pytest
 
 from regress_core import InputError
 from regress_lab import read_table
+from regress_lab.settings import Settings
+from regress_lab.tables.build import build_dataset
 
 CASES = Path(__file__).parents[1] / "cases" / "tables"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
@@ -40,12 +42,17 @@ def test_a_file_gives_its_table(name):
     assert frame.columns.is_unique
     for found, wanted in zip(frame.columns, case["columns"], strict=True):
         assert wanted in (None, found)
+    is_rounded = name == "durations_mixed.csv"  # its sum of hours is stated to six places
     for column in case["numeric"]:
         values = frame.iloc[:, column["index"]]
-        assert values.sum() == pytest.approx(column["sum"], rel=1e-12)
+        assert values.sum() == pytest.approx(column["sum"], rel=1e-12, abs=5e-7 * is_rounded)
         assert values.isna().sum() == column["missing"]
     for column, ends in case.get("dates", {}).items():
         assert frame[column].iloc[[0, -1]].dt.strftime("%Y-%m-%d").tolist() == ends
     assert table.reading.sheet == case.get("sheet", table.reading.sheet)
+    roles = {name: suggestion.role for name, suggestion in table.suggestions.items()}
+    assert "ignore" not in map(roles.get, case.get("variables", []))
+    if "target" in case:
+        assert build_dataset(table, Settings()).target == case["target"]
     if "notice" in case:
         assert any(says(note, case["notice"]) for note in table.notes)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from regress_core import InputError
 from regress_lab import read_table
-from regress_lab.settings import Settings
+from regress_lab.settings import Reading, Settings
 from regress_lab.tables.build import build_dataset
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "tables").glob("*.[ct]*"))
@@ -75,7 +75,8 @@ def saved(draw, columns):
 @given(st.data())
 def test_any_dialect_gives_the_values_back(data):
     columns = data.draw(tables())
-    frame = read_table(data.draw(saved(columns))).frame
+    # A drawn 9999999 is no code for a gap.
+    frame = read_table(data.draw(saved(columns)), Reading(missing_codes=())).frame
     assert list(frame) == list(columns)
     for name, values in columns.items():
         found = frame[name].dt.date if frame[name].dtype.kind == "M" else frame[name]

@@ -1,1 +1,1 @@
-"""The steps of `tables.read`: `delimited` or `workbook` gives a grid, and `tidy` a table."""
+"""The steps of `tables.read`: `formats` picks a reader, which gives a grid, and `tidy` a table."""

@@ -5,7 +5,6 @@ Blocks are parsed in parallel, and a stray word or a comment slows only the bloc
 
 import csv
 import io
-import re
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -16,14 +15,13 @@ import pandas as pd
 from regress_core import InputError
 from regress_core.batches import THREADS
 from regress_lab.tables.limits import MEGABYTE, limits
-from regress_lab.tables.reading.cells import MISSING, first_kinds
-from regress_lab.tables.reading.layout import FOOTER_ROWS, is_comment
+from regress_lab.tables.reading.cells import MISSING, first_kinds, is_comment
+from regress_lab.tables.reading.extras import FOOTER_ROWS
 from regress_lab.tables.reading.separator import records
-from regress_lab.wording import counted, listed
+from regress_lab.wording import listed
 
 BLOCK_BYTES = 4 * MEGABYTE
 GAPS = frozenset({*MISSING, *map(str.upper, MISSING), "NaN"})
-_COMMENT = re.compile(rb"\n(?:[#%/`](?![A-Z/0]+[!?,;\t])|[|+: ]{0,3}(?:---|===))")
 
 
 @dataclass
@@ -33,7 +31,7 @@ class BlockReader:
     width: int
     named_width: int  # without the blank names that trailing separators leave
     text_columns: Collection[int]
-    _comments: int = 0
+    strip: bool  # whether spaces around a cell are dropped
     _short_lines: list[int] = field(default_factory=list)
 
     def read(self, data: bytes, offset: int, first_row: int) -> list[list[pd.Series]]:
@@ -60,11 +58,10 @@ class BlockReader:
         return columns
 
     def notes(self) -> list[str]:
-        notes = [f"Skipped {counted(self._comments, 'comment line')}."] if self._comments else []
-        if self._short_lines:
-            lines = listed(self._short_lines)
-            notes.append(f"Line {lines}: fewer than {self.width} fields, so the last are gaps.")
-        return notes
+        lines = listed(self._short_lines)
+        return [f"Line {lines}: fewer than {self.width} fields, so the last are gaps."] * bool(
+            lines
+        )
 
     def _parse(self, block: bytes, separator: str) -> pd.DataFrame:
         return pd.read_csv(
@@ -80,13 +77,13 @@ class BlockReader:
                 for at in range(self.width)
             },
             keep_default_na=False,
-            skipinitialspace=b" " in block,  # asking for it costs a third more time
+            skipinitialspace=self.strip and b" " in block,  # it costs a third more time
             skip_blank_lines=False,
             low_memory=False,
         )
 
     def _parse_if_regular(self, block: bytes) -> pd.DataFrame | None:
-        """None if the block may hold a comment, or a row of another width."""
+        """None if the block may hold a row of another width."""
         if len(self.separator) > 1:
             return None
         first = next(records(_lines(block), self.separator))
@@ -96,8 +93,8 @@ class BlockReader:
             frame = self._parse(block, self.separator)
         except (pd.errors.ParserError, OverflowError):
             return None
-        if frame[0].dtype.kind not in "if" and _COMMENT.search(b"\n" + block):
-            return None
+        if self.separator == " " and frame[0].dtype.kind not in "if" and b"# " in block:
+            return None  # the sign would be a cell of its own
         if self.width > 1 and frame[self.width - 1].hasnans:  # pandas pads a short row
             expected = len(frame) * (self.width - 1)
             if self.separator == " " or block.count(self.separator.encode()) != expected:
@@ -105,23 +102,26 @@ class BlockReader:
         return frame
 
     def _mended(self, block: bytes, first_row: int) -> bytes:
-        """The same rows between tabs, with comments blanked and every row's width checked."""
+        """The same rows between tabs, with prose in one cell and every row's width checked."""
         text = io.StringIO()
         writer = csv.writer(text, delimiter="\t", lineterminator="\r\n")
         prose: tuple[int, int] | None = None
         above = ["a filled row"]
-        for line, row in enumerate(records(_lines(block), self.separator), first_row):
-            if is_comment(row):
-                self._comments += 1
-                row = []
+        is_apart, joint = False, self.separator[0]
+        for line, cells in enumerate(
+            records(_lines(block), self.separator, strip=self.strip), first_row
+        ):
+            row = [cell.strip() for cell in cells]
+            if is_comment(row, self.width):
+                cells = cells if len(row) == self.width else [joint.join(cells)]
             elif len(row) == self.width or not any(row):
-                if prose and any(row):  # prose may follow a table, but data does not follow prose
+                if prose and "value" in first_kinds(row):  # data does not follow prose
                     raise self._uneven(*prose)
-            elif self._is_prose(row, line, is_set_apart=not any(above)):
-                prose = prose or (line, len(row))
-                row = [" ".join(row)]
-            writer.writerow(row[: self.width])
-            above = row
+            elif is_apart or self._is_prose(row, line, is_set_apart=not any(above)):
+                is_apart = is_apart or not any(above)
+                prose, cells = prose or (line, len(row)), [joint.join(cells)]
+            writer.writerow(cells[: self.width])
+            above = cells
         if any("\n" in cell for cell in above[-1:]) and block.count(b'"') % 2:
             raise InputError(f"A quotation mark on line {line:,} is never closed. Close it.")
         return text.getvalue().encode()
@@ -151,7 +151,7 @@ class BlockReader:
 
 
 def _lines(block: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(block), encoding="utf-8")
+    return io.TextIOWrapper(io.BytesIO(block), encoding="utf-8", newline="")
 
 
 def _spans(data: bytes, start: int) -> Iterator[slice]:

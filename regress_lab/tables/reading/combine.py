@@ -59,12 +59,14 @@ def side_by_side(variables: Table, target: Table) -> Table:
     names = distinct_names([*names, "y" if name in (default_name(0), "0") else name], notes)
     notes.append(f"Took the target from {quoted(target.name)}, row for row.")
     frame = pd.concat([variables.frame, target.frame[name]], axis=1).set_axis(names, axis=1)
+    styles = [*map(variables.style, variables.frame.columns), target.style(name)]
     return replace(
         variables,
         frame=frame,
         name=f"{variables.name} + {target.name}",
         notes=tuple(notes),
         target=names[-1],
+        styles={new: style for new, style in zip(names, styles, strict=True) if style},
     )
 
 
@@ -72,7 +74,7 @@ def with_test_rows(train: Table, test: Table) -> Table:
     """Columns match by name, in any order or case; without a header, by position."""
     names, rows = list(train.frame.columns), test.frame
     headerless = train.reading.header_row == 0 and train.target is None
-    if (test.reading.header_row == 0 or headerless) and rows.shape[1] == len(names):
+    if headerless and rows.shape[1] == len(names):
         rows = rows.set_axis(names, axis=1)
     found = {name: find_column(name, rows.columns) for name in names}
     if missing := [name for name in names if found[name] is None and name != ROW_LABELS]:

@@ -3,79 +3,103 @@
 import codecs
 import io
 import re
-from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
 import charset_normalizer
 
 from regress_core import InputError
-from regress_lab.settings import Reading
+from regress_lab.spreadsheet import Dialect
 from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.reading.blocks import GAPS, BlockReader
-from regress_lab.tables.reading.cells import first_kinds, kind_of
-from regress_lab.tables.reading.layout import EMPTY, HEAD_ROWS, Layout, find_layout, is_comment
+from regress_lab.tables.reading.cells import is_comment
+from regress_lab.tables.reading.grid import Grid, Request
+from regress_lab.tables.reading.layout import EMPTY, HEAD_ROWS, find_layout
 from regress_lab.tables.reading.numerals import shown_mark
-from regress_lab.tables.reading.separator import NAMES, checked, find_separator, records
-from regress_lab.tables.reading.tidy import Grid
+from regress_lab.tables.reading.separator import ALIGNED, NAMES, checked, find_separator, records
 
 
-def read_delimited(data: bytes, reading: Reading) -> Grid:
-    data, encoding = _as_utf8(data, reading.encoding)
+def read_delimited(data: bytes, request: Request) -> Grid:
+    reading, usual = request.reading, request.like.reading if request.like else request.reading
+    has_bom = data.startswith(codecs.BOM_UTF8)
+    data, encoding = _as_utf8(data, reading.encoding, usual.encoding)
     lines = _head_lines(data)
+    line_end = "\r\n" if lines[0].endswith("\r\n") else "\n"
     if declared := re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0], re.IGNORECASE):
         reading = replace(reading, separator=reading.separator or declared[1])
         data, lines = data[data.find(b"\n") :], ["\n", *lines[1:]]
-    separator = checked(reading.separator or find_separator(lines, reading.decimal))
+    known = request.known_names
+    separator = checked(
+        reading.separator or find_separator(lines, reading.decimal or usual.decimal, known)
+    )
     head = list(records(lines, separator))
     limits().check_shape(0, max(map(len, head)) - 1)
-    layout = find_layout(head, reading.header_row)
-    body = [row for row in head[layout.start :] if any(row) and not is_comment(row)]
-    # Between commas, a field too many in every row may be a decimal comma; R quotes its labels.
-    names = _names(layout, body, may_be_labelled=separator != "," or lines[-1].startswith('"'))
+    layout = find_layout(head, reading.header_row, known, separator)
+    names = layout.names
+    body = [row for row in head[layout.start :] if any(row) and not is_comment(row, len(names))]
     sample = [cell for row in body[: max(5, 4000 // len(names))] for cell in row]
-    shown = reading.decimal or shown_mark(sample)
     grid = Grid(
         names,
         [],
-        notes=list(layout.notes),
-        reading=replace(
-            reading, separator=separator, header_row=layout.header_row, encoding=encoding
-        ),
-        mark=shown,
+        replace(reading, separator=separator, header_row=layout.header_row, encoding=encoding),
+        list(layout.notes),
+        reading.decimal or shown_mark(sample),
     )
     if separator != "," and len(names) > 1:
         grid.notes.insert(0, f"Cells are separated by {NAMES.get(separator, repr(separator))}.")
+    if len(names) == 1:  # nothing shows which separator its maker uses
+        own = ";" if "," in (grid.mark, usual.decimal) else ","
+    else:
+        own = "\t" if separator == ALIGNED else separator
+    grid.dialect = Dialect(own, ".", "utf_8_sig" if has_bom else encoding, line_end, bool(declared))
+
     stream = io.BytesIO(data)
     for _ in islice(records(map(bytes.decode, stream), separator), layout.start):
         pass
     named = max((at for at, name in enumerate(names, 1) if name), default=len(names))
-    reader = BlockReader(separator, shown or ".", len(names), named, _text_columns(body, grid))
+    is_verbatim = request.keep_all or request.like is not None
+    as_text = range(len(names)) if is_verbatim else _text_columns(body, grid)
+    # Spaces belong to a cell, unless they lead up to its quotation mark.
+    strip = not is_verbatim or re.search(re.escape(separator).encode() + b' +"', data) is not None
+    reader = BlockReader(separator, grid.mark or ".", len(names), named, as_text, strip)
     grid.columns = reader.read(data, stream.tell(), layout.start + 1)
     grid.notes += reader.notes()
     return grid
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def _as_utf8(data: bytes, chosen: str | None, usual: str | None) -> tuple[bytes, str]:
     """The text in UTF-8 with plain line ends, and the encoding that it came in."""
-    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    allowed = (
+        [chosen]
+        if chosen
+        else list(dict.fromkeys(["utf_8", "utf_16", usual or "cp1252", "cp1252"]))
+    )
     matches = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=100)
     # A table is no prose, so `best()` can take UTF-8 for cp1252, which fits nearly any bytes.
-    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
-    if match is None or str(match).count("\0", 0, 4096) > min(len(data), 4096) / 50:
+    fitting = {name: each for each in matches for name in each.could_be_from_charset}
+    encoding = next((name for name in [*allowed, *fitting] if name in fitting), None)
+    if (
+        encoding is None
+        or (text := str(fitting[encoding])).count("\0", 0, 4096) > min(len(data), 4096) / 50
+    ):
         raise InputError(
-            f"The file is neither a workbook, a MATLAB file nor text in {' or '.join(allowed)}. "
-            "Choose its encoding, or save it as CSV in UTF-8."
+            f"The file is neither a workbook, another format that is read, nor text in "
+            f"{' or '.join(allowed)}. Choose its encoding, or save it as CSV in UTF-8."
         )
-    data = (data if match.encoding == "utf_8" else match.output()).removeprefix(codecs.BOM_UTF8)
-    if re.search(rb"\r[^\n]", data[: MEGABYTE // 2]):
+    # Files that were joined have a byte order mark at each joint.
+    data = data if encoding == "utf_8" else text.encode()
+    if not data.isascii():
+        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
+    start = data[: MEGABYTE // 2]
+    if re.search(rb"\r[^\n]", start) and re.search(rb"\r[^\n]", re.sub(rb'"[^"]*"', b'""', start)):
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.replace(b"\0", b""), match.encoding
+    return data.replace(b"\0", b""), encoding
 
 
 def _head_lines(data: bytes) -> list[str]:
-    stream, lines = io.BytesIO(data), list[str]()
-    while len(lines) < HEAD_ROWS and (len(lines) < 10 or stream.tell() < MEGABYTE / 4):
+    """Enough lines to show the table's shape, however many comments come first."""
+    stream, lines, others = io.BytesIO(data), list[str](), 0
+    while others < HEAD_ROWS and (len(lines) < 10 or stream.tell() < MEGABYTE / 4):
         line = stream.readline(MEGABYTE)
         if len(line) == MEGABYTE:
             limits().check_shape(0, max(line.count(each.encode()) for each in ",;\t| "))
@@ -83,27 +107,10 @@ def _head_lines(data: bytes) -> list[str]:
         if not line:
             break
         lines.append(line.decode())
-    text = "".join(lines).lstrip()
-    if not text:
+        others += bool(others) or not line.startswith((b"#", b"%")) or len(lines) > 5 * HEAD_ROWS
+    if not "".join(lines).strip():
         raise InputError(EMPTY)
-    if re.match(r'%PDF|<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[{\[]', text, re.IGNORECASE):
-        raise InputError("The file is PDF, HTML, XML or JSON. Save its table as CSV or xlsx.")
     return lines
-
-
-def _names(layout: Layout, body: list[list[str]], *, may_be_labelled: bool) -> list[str]:
-    """A name, perhaps blank, for each field of a row."""
-    names = layout.names
-    rows = [row for row in body if "value" in first_kinds(row)] or body
-    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
-    if not names:
-        return [""] * width
-    if not any(any(row[len(names) :]) for row in rows):
-        return names + [""] * (width - len(names))  # trailing separators
-    labels = {row[0] for row in rows if row[0].isdecimal() or kind_of(row[0]) == "word"}
-    if may_be_labelled and width == len(names) + 1 and len(labels) == len(rows):
-        return ["", *names]  # R's write.table names no column for its row labels
-    return names
 
 
 def _text_columns(body: list[list[str]], grid: Grid) -> set[int]:
@@ -112,10 +119,11 @@ def _text_columns(body: list[list[str]], grid: Grid) -> set[int]:
     plain = re.compile(rf"[-+]?(?!0\d)(\d+{mark}?\d*|{mark}\d+)([eE][-+]?\d+)?")
     doubtful = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
     in_doubt = grid.mark is None and grid.reading.separator != ","
-    return {
-        column
-        for row in body[: max(20, 20_000 // len(grid.names))]
-        for column, cell in enumerate(row[: len(grid.names)])
-        if cell not in GAPS
-        and (not plain.fullmatch(cell) or (in_doubt and doubtful.fullmatch(cell)))
-    }
+    text, filled = set(), set()
+    for row in body[: max(20, 20_000 // len(grid.names))]:
+        for column, cell in enumerate(row[: len(grid.names)]):
+            if cell not in GAPS:
+                filled.add(column)
+                if not plain.fullmatch(cell) or (in_doubt and doubtful.fullmatch(cell)):
+                    text.add(column)
+    return text | set(range(len(grid.names))) - filled  # NA may prove to be a level

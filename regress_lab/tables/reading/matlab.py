@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from regress_core import InputError
-from regress_lab.settings import Reading
 from regress_lab.tables.limits import limits
 from regress_lab.tables.names import distinct_names
 from regress_lab.tables.reading.combine import with_test_rows
+from regress_lab.tables.reading.grid import Request, frame_grid
 from regress_lab.tables.reading.tidy import tidy
 from regress_lab.tables.reading.unpacking import unpack
 from regress_lab.tables.reading.workbook import sheet_grid
@@ -28,10 +28,8 @@ _TARGETS = ("y", "target", "targets", "response", "output", "outputs", "label", 
 Arrays = dict[str, NDArray]
 
 
-def read_matlab(data: bytes) -> Table:
-    if data.startswith((b"MATLAB 7.3", b"\x89HDF")):
-        raise InputError("This is a MATLAB v7.3 file; save it again with -v7, or as CSV.")
-    found = unpack("matlab", data)
+def read_matlab(data: bytes, request: Request) -> Table:
+    found = unpack("MATLAB", data)
     arrays = {name: values for name, values in found.items() if values is not None and values.size}
     if not arrays:
         raise InputError(
@@ -40,13 +38,14 @@ def read_matlab(data: bytes) -> Table:
         )
     parts = _by_part(arrays)
     if "train" in parts and "test" in parts:
-        train = _table(parts["train"])
-        table = with_test_rows(train, _table(parts["test"], like=train))
+        train = _table(parts["train"], request)
+        alike = replace(request, like=train)
+        table = with_test_rows(train, _table(parts["test"], alike))
         if "validation" in parts:
-            rows = counted(len(_table(parts["validation"], like=train).frame), "validation row")
+            rows = counted(len(_table(parts["validation"], alike).frame), "validation row")
             table = replace(table, notes=(*table.notes, f"Left out the file's {rows}."))
     else:
-        table = _table(arrays)
+        table = _table(arrays, request)
         parts = {"": arrays}
     used = {id(values) for part in parts.values() for values in part.values()}
     if unused := [name for name, values in found.items() if id(values) not in used]:
@@ -66,14 +65,14 @@ def _by_part(arrays: Arrays) -> dict[str, Arrays]:
     return parts
 
 
-def _table(arrays: Arrays, like: Table | None = None) -> Table:
+def _table(arrays: Arrays, request: Request) -> Table:
     fields = [name.rpartition(".")[2] for name in arrays]
     if len(set(fields)) == len(fields):
         arrays = dict(zip(fields, arrays.values(), strict=True))
     if len(arrays) == 1 and (only := next(iter(arrays.values()))).dtype.kind == "O":
-        return _cell_array(only)
+        return _cell_array(only, request)
     target = _target(arrays)
-    rows = _rows(arrays, target, like)
+    rows = _rows(arrays, target, request.like)
     fitting = {name: values for name, values in arrays.items() if rows in values.shape}
     left_out = [name for name in arrays if name not in fitting]
     if left_out and len(fitting) == 1 and next(iter(fitting.values())).ndim == 1:
@@ -96,8 +95,16 @@ def _table(arrays: Arrays, like: Table | None = None) -> Table:
             for number, column in enumerate(values.T if len(values) == rows else values, 1)
         ]
     names = distinct_names([name for name, _ in columns], notes)
-    frame = pd.DataFrame({n: _column(c) for n, (_, c) in zip(names, columns, strict=True)})
-    return Table(frame, notes=tuple(notes), target=target if target in fitting else None)
+    frame = pd.DataFrame(
+        {
+            n: c if c.dtype.kind == "O" else c.astype(float)
+            for n, (_, c) in zip(names, columns, strict=True)
+        }
+    )
+    table = tidy(frame_grid(frame, request.reading), request)
+    return replace(
+        table, notes=(*notes, *table.notes), target=target if target in fitting else None
+    )
 
 
 def _target(arrays: Arrays) -> str | None:
@@ -123,21 +130,13 @@ def _rows(arrays: Arrays, target: str | None, like: Table | None) -> int:
     if height in lengths:
         return height
     if like is not None:
-        return height if width == like.frame.shape[1] else width
+        return width if height == like.frame.shape[1] != width else height
     return width if (width in lengths and width > height) or width > 10 * height else height
 
 
-def _column(values: NDArray) -> pd.Series:
-    if values.dtype.kind != "O":
-        return pd.Series(values, dtype=float)
-    text = pd.Series(values, dtype="str").replace("", np.nan)
-    numbers = pd.to_numeric(text, errors="coerce")
-    return numbers if numbers.count() == (text.dropna() != "nan").sum() else text
-
-
-def _cell_array(cells: NDArray) -> Table:
+def _cell_array(cells: NDArray, request: Request) -> Table:
     """A lone cell array is a sheet, header and all."""
     columns = cells.reshape(len(cells), -1).T
     no_numbers = np.full(len(cells), np.nan)
-    grid = sheet_grid([(no_numbers, dict(enumerate(each))) for each in columns], 1, Reading())
-    return tidy(grid, keep_all=False)
+    grid = sheet_grid([(no_numbers, dict(enumerate(each))) for each in columns], 1, request)
+    return tidy(grid, request)

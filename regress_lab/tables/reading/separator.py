@@ -2,12 +2,11 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from regress_core import InputError
-from regress_lab.tables.reading.cells import first_kinds, kind_of
-from regress_lab.tables.reading.layout import is_comment
+from regress_lab.tables.reading.cells import first_kinds, is_comment, is_rule, kind_of
+from regress_lab.tables.reading.layout import find_block, known_names
 from regress_lab.tables.reading.numerals import marks_of
 
 ALIGNED = "  "  # two spaces or more, so that a cell may hold single ones
@@ -20,21 +19,22 @@ NAMES = {
     " ": "spaces",
     ALIGNED: "runs of spaces",
 }
+_JUDGED_LINES = 60  # from the start and from the end of a file's head
 
 
-def records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    """The stripped cells of each row; a blank line gives none."""
+def records(lines: Iterable[str], separator: str, *, strip: bool = True) -> Iterator[list[str]]:
+    """The cells of each row; a blank line gives none."""
     is_spaced = separator.startswith(" ")
     if separator == ALIGNED:
         lines, separator = (re.sub(r"\s\s+", "\t", line.strip()) + "\n" for line in lines), "\t"
     elif separator == " ":
         lines = (line.strip().replace("\t", " ") + "\n" for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=strip or is_spaced)
     try:
         for row in reader:
             if is_spaced and len(row) > 1 and row[0] in ("#", "##", "%", "//"):
                 row[:2] = [f"{row[0]} {row[1]}"]  # a comment sign is no cell of its own
-            yield [cell.strip() for cell in row]
+            yield [cell.strip() for cell in row] if strip else row
     except csv.Error as error:
         raise InputError(
             "A cell runs on for too long to be data. "
@@ -50,39 +50,41 @@ def checked(separator: str) -> str:
     return separator
 
 
-def find_separator(lines: Sequence[str], decimal: str | None) -> str:
-    """The first separator that cuts nearly the most rows into equally many cells with values."""
+def find_separator(lines: Sequence[str], decimal: str | None, known: Collection[str]) -> str:
+    """The one that shows the most `known` names; else the one that gives the best block of data."""
     lines = [line for line in lines if line.strip()]
-    lines = [line for line in lines if not is_comment([line.strip()])] or lines
-    # Titles and settings come first, so the later lines show the table best.
+    lines = lines[:_JUDGED_LINES] + lines[_JUDGED_LINES:][-_JUDGED_LINES:]
     tables = {
-        separator: list(records(lines, separator))[-60:]
+        separator: list(records(lines, separator))
         for separator in NAMES
         if any(separator in line for line in lines) or separator == " "
     }
-    shapes = {separator: _shape(rows) for separator, rows in tables.items()}
-    shapes = {separator: shape for separator, shape in shapes.items() if shape[0] > 1}
-    if _is_one_column([line.strip() for line in lines], decimal, bool(shapes)):
+    names = {each: max(known_names(row, known) for row in rows) for each, rows in tables.items()}
+    if max(names.values()) > 1:
+        return max(names, key=names.__getitem__)
+    scores = {each: _score(rows) for each, rows in tables.items()}
+    plain = [line.strip() for line in lines if not is_comment([line.strip()])]
+    if _is_one_column(plain, decimal, any(scores.values())):
         return "\t"
-    if not shapes:
+    if not any(scores.values()):
         with_text = (s for s, rows in tables.items() if s.strip(" ") and _is_even(rows))
         return next(with_text, "," if "," in lines[0] and "," in lines[-1] else "\t")
-    most = max(rows for _, rows in shapes.values())
-    close = [separator for separator, (_, rows) in shapes.items() if rows >= 0.75 * most]
+    close = [each for each, score in scores.items() if score >= 0.75 * max(scores.values())]
     best = next((each for each in close if _are_values(tables[each][-5:])), close[0])
-    if "\t" in shapes and not _is_even(tables["\t"]) and best == " " and not _is_even(tables[" "]):
+    if best != " ":
+        return best
+    if scores.get("\t") and not _is_even(tables["\t"]) and not _is_even(tables[" "]):
         return "\t"  # only in a table lined up by hand do tabs stand for spaces
-    if best == " " and ALIGNED in shapes and shapes[ALIGNED][1] >= shapes[" "][1]:
-        widths = {len(row) for row in records(lines, ALIGNED)}
-        if len(widths) == 1 and not _is_even(list(records(lines, " "))):
-            return ALIGNED
-    return best
+    return ALIGNED if scores.get(ALIGNED, 0) > scores[" "] else " "
 
 
-def _shape(rows: list[list[str]]) -> tuple[int, int]:
-    """The commonest width among rows that hold a value, and how many rows have it."""
-    widths = Counter(len(row) for row in rows if "value" in first_kinds(row))
-    return max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
+def _score(rows: list[list[str]]) -> int:
+    """The rows of the block, and one more if the row above them could be their header."""
+    block = find_block(rows)
+    if not block or len(rows[block[0]]) < 2:
+        return 0
+    above = [row for row in rows[: block[0]] if not is_rule(row)][-1:]
+    return len(block) + sum(len(row) == len(rows[block[0]]) for row in above)
 
 
 def _are_values(rows: list[list[str]]) -> bool:

@@ -1,6 +1,6 @@
-"""Unpack a workbook or a MATLAB file in a child process with bounded memory and time.
+"""Unpack a format that a library reads, in a child process with bounded memory and time.
 
-A few bytes of either can ask for gigabytes (one cell at XFD1048576, a repeated ods cell), and
+A few bytes of one can ask for gigabytes (one cell at XFD1048576, a repeated ods cell), and
 the libraries abort on a failed allocation. A child takes that fall alone, and does not hold
 the server's interpreter. The file reaches it through a pipe.
 """
@@ -10,25 +10,36 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from regress_core import InputError
 from regress_lab.tables.limits import MEGABYTE, limits
 
 _SECONDS = 180
+# Threads and pools reserve addresses, which would count against the bound on memory.
+_FRUGAL = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
 
 
-def unpack(kind: Literal["workbook", "matlab"], data: bytes, sheet: str | None = None) -> Any:
-    """What the function of that name in `unpacker.py` returns."""
+def unpack(kind: str, data: bytes, *options: object) -> Any:
+    """What the reader of that kind in `unpacker.py` returns."""
     bounds = limits()
-    request = (kind, data, sheet, bounds.unpacked_megabytes * MEGABYTE, bounds.rows, bounds.columns)
+    request = (
+        kind,
+        data,
+        options,
+        (bounds.unpacked_megabytes * MEGABYTE, bounds.rows, bounds.columns),
+    )
     try:
         child = subprocess.run(
             [sys.executable, "-P", str(Path(__file__).with_name("unpacker.py"))],
             input=pickle.dumps(request),
             capture_output=True,
             timeout=_SECONDS,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | _FRUGAL,
             check=False,
         )
     except subprocess.TimeoutExpired as error:
@@ -45,9 +56,9 @@ def unpack(kind: Literal["workbook", "matlab"], data: bytes, sheet: str | None =
             "any stray cells far from the table, or save only the table, as CSV."
         )
     if outcome != "read":
-        noun = "a MATLAB file" if kind == "matlab" else "a workbook"
+        noun = kind if kind == "workbook" else f"{kind} file"
         raise InputError(
-            f"The file cannot be opened as {noun} ({result}). It may be damaged, locked with a "
+            f"The {noun} cannot be opened ({result}). It may be damaged, locked with a "
             "password, or past the limit on size. Save it again, or save its table as CSV."
         )
     return result
