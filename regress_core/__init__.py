@@ -15,6 +15,7 @@ from regress_core.knn import KNN
 from regress_core.lwr import LWR
 from regress_core.novelty import FarFromData
 
+__version__ = "0.1.0"
 __all__ = [
     "KNN",
     "LWR",

@@ -1,19 +1,20 @@
 """A local model that tunes itself."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from regress_core.baselines import Mean
 from regress_core.checks import Floats, Rows, as_count, as_rows
 from regress_core.estimator import Regressor
 from regress_core.kriging.columns import Columns
-from regress_core.kriging.covariance import Observations
+from regress_core.kriging.covariance import Covariance, Observations
 from regress_core.kriging.model import Kriging
 from regress_core.kriging.tuning import tune
 from regress_core.scaling import column_scales
-from regress_core.splits import first_shuffled, random_folds
+from regress_core.splits import random_folds, sample_rows
 
 TUNING_ROWS = 4096
 CALIBRATION_FOLDS = 5
@@ -37,28 +38,70 @@ class AutoLocal(Regressor):
     seed: int = 0
 
     def _fit(self) -> None:
-        seed, n_columns = as_count(self.seed, "seed", least=0), self.n_features_in_
-        self._mean = Mean().fit(self.X_, self.y_)
+        X, observed = self._start()
+        covariance = self._tune(X, observed)
+        self._kriging = None if covariance is None else Kriging(covariance, X, observed)
+
+    def tuned_on(self, X: ArrayLike, y: ArrayLike) -> Callable[[Floats, Floats], "AutoLocal"]:
+        """A function that fits any rows with the tuning of these, which saves most of each fit."""
+        tuned = self.clone()
+        tuned._take(X, y)
+        covariance = tuned._tune(*tuned._start())
+        centre, unit = tuned._centre, tuned._unit
+
+        def fit(X: Floats, y: Floats) -> AutoLocal:
+            model = self.clone()
+            if covariance is None:
+                return model.fit(X, y)
+            model._take(X, y)
+            model._centre, model._unit = centre, unit
+            model._kriging = Kriging(covariance, *model._distinct_rows())
+            return model
+
+        return fit
+
+    def _start(self) -> tuple[Floats, Observations]:
+        as_count(self.seed, "seed", least=0)
+        self._centre = self._mean.intercept_
         self._unit = float(column_scales(self.y_[:, None])[0])
-        self.importances_ = np.full(n_columns, 1 / n_columns)
-        self.logged_ = np.zeros(n_columns, bool)
-        self._kriging: Kriging | None = None
-        # Equal rows become one, or each would seem to predict its twins perfectly.
-        X, self._distinct_row = np.unique(self.X_, axis=0, return_inverse=True)
+        return self._distinct_rows()
+
+    def _tune(self, X: Floats, observed: Observations) -> Covariance | None:
         if len(X) == 1 or np.ptp(self.y_) == 0:
-            return
-
-        observed = Observations.of(self._standardised(self.y_), self._distinct_row)
-        sample = first_shuffled(len(X), TUNING_ROWS, seed=seed)
+            return None
+        sample = self._sample(len(X))
         columns = Columns(X, observed.means, sample)
-        covariance = tune(columns, columns.features(X[sample]), observed[sample])
-        self._kriging = Kriging(covariance, X, observed)
-        self.logged_[columns.used] = columns.axes.logged
-        effects = self._kriging.effects(sample) + np.finfo(float).tiny
-        self.importances_ = np.zeros(n_columns)
-        self.importances_[columns.used] = effects / effects.sum()
+        return tune(columns, columns.features(X[sample]), observed[sample])
 
-    def predict(self, queries: ArrayLike) -> Floats:
+    def _distinct_rows(self) -> tuple[Floats, Observations]:
+        """Equal rows become one, or each would seem to predict its twins perfectly."""
+        X, self._distinct_row = np.unique(self.X_, axis=0, return_inverse=True)
+        return X, Observations.of(self._standardised(self.y_), self._distinct_row)
+
+    def _sample(self, n_rows: int) -> Rows:
+        return sample_rows(np.arange(n_rows), TUNING_ROWS, seed=int(self.seed))
+
+    @property
+    def _mean(self) -> Mean:
+        return Mean().fit(self.X_, self.y_)
+
+    @property
+    def importances_(self) -> Floats:
+        if self._kriging is None:
+            return np.full(self.n_features_in_, 1 / self.n_features_in_)
+        effects = self._kriging.effects(self._sample(len(self._kriging.X))) + np.finfo(float).tiny
+        used = self._kriging.covariance.columns.used
+        return np.bincount(used, effects / effects.sum(), self.n_features_in_).astype(float)
+
+    @property
+    def logged_(self) -> NDArray[np.bool_]:
+        logged = np.zeros(self.n_features_in_, bool)
+        if self._kriging:
+            columns = self._kriging.covariance.columns
+            logged[columns.used] = columns.axes.logged
+        return logged
+
+    def _predict(self, queries: ArrayLike) -> Floats:
         matrix = self._as_queries(queries)
         if self._kriging is None:
             return self._mean.predict(matrix)
@@ -90,7 +133,7 @@ class AutoLocal(Regressor):
         return predicted[rows]
 
     def _standardised(self, y: Floats) -> Floats:
-        return (y - self._mean.intercept_) / self._unit
+        return (y - self._centre) / self._unit
 
     def _in_target_units(self, standardised: Floats) -> Floats:
-        return self._mean.intercept_ + standardised * self._unit
+        return self._centre + standardised * self._unit

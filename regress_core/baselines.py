@@ -27,7 +27,7 @@ class Mean(Regressor):
         self.intercept_ = float(self.y_[0] + np.mean(self.y_ - self.y_[0]))
         self.coef_ = np.zeros(self.n_features_in_)
 
-    def predict(self, queries: ArrayLike) -> Floats:
+    def _predict(self, queries: ArrayLike) -> Floats:
         return np.full(len(self._as_queries(queries)), self.intercept_)
 
     def predict_loo(self, rows: Rows | None = None) -> Floats:
@@ -77,7 +77,7 @@ class LeastSquares(Regressor):
         """Coordinates in which the training columns are centred and orthonormal."""
         return (X - self.X_[0] - self._shift) / self._scales @ self._whitening
 
-    def predict(self, queries: ArrayLike) -> Floats:
+    def _predict(self, queries: ArrayLike) -> Floats:
         return self._whitened(self._as_queries(queries)) @ self._slopes + self._mean
 
     def predict_loo(self, rows: Rows | None = None) -> Floats:

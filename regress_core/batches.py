@@ -1,7 +1,8 @@
 """Cut work into pieces that fit the cache, and share them among the cores."""
 
+import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -11,7 +12,9 @@ from numpy.typing import NDArray
 from regress_core.checks import Floats, Rows
 from regress_core.sorting import run_starts
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
+Progress = Callable[[float], object]  # takes the fraction done
 
 CACHE = 2**15  # numbers in an array, so that several such arrays stay in the cache
 MEMORY = 2**22  # numbers in the largest working array
@@ -31,10 +34,22 @@ def in_blocks(
     threads = min(THREADS, len(items)) if threaded else 1
     rounds = -(-len(items) // (max(size, 1) * threads))
     blocks = np.array_split(items, min(rounds * threads, len(items)))
-    if threads == 1:
-        return [work(block) for block in blocks]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, blocks))
+    return in_threads(work, blocks) if threads > 1 else [work(block) for block in blocks]
+
+
+def in_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress = lambda done: None
+) -> list[Result]:
+    """`work` on each item. The threads are new, so on Linux they have their caller's priority."""
+    if len(items) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(THREADS) as pool:
+        results = []
+        with contextlib.closing(pool.map(work, items)) as finished:  # type: ignore[type-var]
+            for result in finished:
+                results.append(result)
+                progress(len(results) / len(items))  # if this raises, no more work starts
+        return results
 
 
 def product(a: Floats, b: Floats) -> Floats:

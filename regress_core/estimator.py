@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from regress_core.checks import (
     Floats,
@@ -31,11 +31,7 @@ class Regressor(ABC):
     block_cells: ClassVar[int] = 2**22  # how many predictions an error curve asks for at once
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        matrix, target = as_examples(X, y)
-        self.X_, self.y_ = matrix.copy(), target.copy()
-        self.n_features_in_ = matrix.shape[1]
-        self.columns_ = column_names(X)
-        self._intervals: dict[str, Intervals] = {}
+        self._take(X, y)
         try:
             self._fit()
         except InputError:
@@ -45,13 +41,33 @@ class Regressor(ABC):
             raise
         return self
 
+    def _take(self, X: ArrayLike, y: ArrayLike) -> None:
+        matrix, target = as_examples(X, y)
+        self.X_, self.y_ = matrix.copy(), target.copy()
+        self.n_features_in_ = matrix.shape[1]
+        self.columns_ = column_names(X)
+        self._intervals: dict[str, Intervals] = {}
+
+    @property
+    def feature_names_in_(self) -> NDArray[np.object_]:
+        """As in scikit-learn, only a data frame whose names are all text has them."""
+        if not self.columns_ or not all(isinstance(name, str) for name in self.columns_):
+            raise AttributeError("The model was fitted without names for its columns.")
+        return np.array(self.columns_, dtype=object)
+
     @abstractmethod
     def _fit(self) -> None:
         """Check the settings, and learn from `X_` and `y_`."""
 
+    def predict(self, X: ArrayLike | None = None, *, queries: ArrayLike | None = None) -> Floats:
+        """One prediction a row. scikit-learn calls the rows `X`; the other methods, `queries`."""
+        rows = queries if X is None else X
+        if rows is None:
+            raise InputError("There are no rows to predict. Pass them as X.")
+        return self._predict(rows)
+
     @abstractmethod
-    def predict(self, queries: ArrayLike) -> Floats:
-        """One prediction a query."""
+    def _predict(self, queries: ArrayLike) -> Floats: ...
 
     @abstractmethod
     def predict_loo(self, rows: Rows | None = None) -> Floats:
@@ -92,12 +108,16 @@ class Regressor(ABC):
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self, **params: Any) -> Self:
+        """A fitted model is fitted again on its rows or, if that is refused, stays as it was."""
         known = self.get_params()
         if unknown := sorted(params.keys() - known.keys()):
             raise InputError(
                 f"{type(self).__name__} has no setting {unknown[0]!r}. "
                 f"Its settings are: {', '.join(known) or 'none'}."
             )
+        if "X_" in vars(self):
+            changed = replace(self, **params).fit(self.X_, self.y_)
+            params = vars(changed) | {"columns_": self.columns_}
         vars(self).update(params)
         return self
 

@@ -1,15 +1,25 @@
 """Prediction intervals from held-out errors, wider where those errors are larger."""
 
+import math
 from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regress_core.checks import Floats, InputError, Rows, as_matrix, as_numbers, as_target
+from regress_core.checks import (
+    Floats,
+    InputError,
+    Rows,
+    as_matrix,
+    as_numbers,
+    as_target,
+    column_names,
+    in_column_order,
+)
 from regress_core.neighbors import Search, search_among
 from regress_core.scaling import column_scales
-from regress_core.splits import first_shuffled
+from regress_core.splits import sample_rows
 
 MOST_ROWS = 4000
 MOST_COLUMNS = 30  # that are tried alone as a guide to the noise
@@ -20,7 +30,7 @@ EVIDENCE = 4.0  # the gain in log likelihood that a varying width must bring
 
 def calibration_rows(n_rows: int) -> Rows:
     """Every row, or a fixed sample that is large enough to set a width."""
-    return first_shuffled(n_rows, MOST_ROWS)
+    return sample_rows(np.arange(n_rows), MOST_ROWS)
 
 
 def conformal_quantile(scores: Floats, level: float) -> float:
@@ -63,7 +73,7 @@ class Intervals:
         rows = np.flatnonzero(np.isfinite(held_out))
         rows = rows[calibration_rows(len(rows))]
         errors = np.abs(actual[rows] - held_out[rows])
-        self._n_columns = matrix.shape[1]
+        self._n_columns, self._columns = matrix.shape[1], column_names(X)
         self._unit = float(np.sum(errors / len(errors)))
         errors = errors / (self._unit or 1)
 
@@ -72,13 +82,24 @@ class Intervals:
         self._guide, spreads = _best_guide(clues, errors)
         self._scores = errors / spreads
 
+    @property
+    def highest_level(self) -> float:
+        """The chance that a new error is no larger than the largest so far."""
+        return len(self._scores) / (len(self._scores) + 1)
+
     def around(
         self, queries: ArrayLike, predictions: ArrayLike, level: float = 0.9
     ) -> tuple[Floats, Floats]:
         """(low, high) around the `predictions` that a model made for `queries`."""
         if not isinstance(level, Real) or not 0 < level < 1:
             raise InputError(f"level is {level!r}. Choose a share between 0 and 1, such as 0.9.")
-        matrix = as_matrix(queries, "queries")
+        if level > self.highest_level:
+            raise InputError(
+                f"A level of {level:g} needs {math.ceil(level / (1 - level) - 1e-6):,} held-out "
+                f"rows, but there are {len(self._scores):,}. "
+                f"Choose a level up to {math.floor(1e4 * self.highest_level) / 1e4:g}, or add rows."
+            )
+        matrix = as_matrix(in_column_order(queries, self._columns), "queries")
         if matrix.shape[1] != self._n_columns:
             raise InputError(
                 f"The queries have {matrix.shape[1]} columns. Give the {self._n_columns} of X."

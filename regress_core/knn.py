@@ -51,7 +51,7 @@ class KNN(LocalRegressor):
         self.scales_ = column_scales(X) if self.scale else np.ones(X.shape[1])
         self.search_ = search_among(X, y, self.scales_)
 
-    def predict(self, queries: ArrayLike) -> Floats:
+    def _predict(self, queries: ArrayLike) -> Floats:
         return self.predict_path(queries, [self._own_k()])[0]
 
     def predict_loo(self, rows: Rows | None = None) -> Floats:

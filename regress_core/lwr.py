@@ -75,7 +75,7 @@ class LWR(LocalRegressor):
         )
         self._fitter = OneVariable(problem) if columns == 1 else ManyVariables(problem)
 
-    def predict(self, queries: ArrayLike) -> Floats:
+    def _predict(self, queries: ArrayLike) -> Floats:
         return self._complete(self.predict_path(queries, [self.tau])[0], "query")
 
     def predict_loo(self, rows: Rows | None = None) -> Floats:

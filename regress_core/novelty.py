@@ -5,11 +5,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regress_core.checks import Floats, InputError, as_matrix
+from regress_core.checks import Floats, InputError, as_matrix, column_names, in_column_order
 from regress_core.intervals import calibration_rows, conformal_quantile
 from regress_core.knn import KNN
 from regress_core.scaling import column_scales
-from regress_core.splits import first_shuffled
+from regress_core.splits import sample_rows
 
 MOST_ROWS = 20_000
 LONELY = 0.025  # the share of ordinary rows that their distance flags
@@ -28,11 +28,12 @@ class FarFromData:
 
     def fit(self, X: ArrayLike) -> Self:
         matrix = as_matrix(X, "X")
+        self._columns = column_names(X)
         if matrix.size == 0:
             raise InputError(f"X has shape {matrix.shape}. Give at least one row and one column.")
         low, high = matrix.min(axis=0), matrix.max(axis=0)
         # Without its twins, a row shows how far a new one is likely to be.
-        rows = np.unique(matrix[first_shuffled(len(matrix), MOST_ROWS)], axis=0)
+        rows = np.unique(matrix[sample_rows(np.arange(len(matrix)), MOST_ROWS)], axis=0)
         margin = (high - low) * max(
             conformal_quantile(_overshoots(rows), 1 - OUTSIDE), LEAST_MARGIN
         )
@@ -48,7 +49,7 @@ class FarFromData:
 
     def flag(self, queries: ArrayLike) -> np.ndarray:
         """One bool a query."""
-        matrix = as_matrix(queries, "queries")
+        matrix = as_matrix(in_column_order(queries, self._columns), "queries")
         if matrix.shape[1] != len(self._low):
             raise InputError(
                 f"The queries have {matrix.shape[1]} columns. Give the {len(self._low)} of X."

@@ -1,108 +1,168 @@
-"""Training, validation and test error of any model, with everything learned inside each fold."""
+"""The one fold loop, and the one measure of error."""
 
-from collections.abc import Callable, Iterator
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 
-from regress_core.batches import CACHE, slices
-from regress_core.checks import (
-    Floats,
-    InputError,
-    Rows,
-    as_numbers,
-)
+from regress_core.batches import CACHE, Progress, slices
+from regress_core.checks import Floats, Rows
 from regress_core.estimator import LocalRegressor, Regressor
 from regress_core.losses import Loss
-from regress_core.plan import Plan
+from regress_core.plan import Plan, Round
 
 Transform = Callable[[Floats], Floats]
 Prepare = Callable[[Floats], Transform]
-Progress = Callable[[float], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A fitted model, and the preparation that its rows taught."""
+
+    grows: ClassVar[bool] = True  # a model builds some of its tables when first asked
+
+    model: Regressor
+    transform: Transform
+
+    def predict(self, X: Floats) -> Floats:
+        return self.model.predict(self.transform(X))
+
+    def path(self, X: Floats, values: Floats | None) -> Floats:
+        """(values, rows); without `values`, the one row of the model as it is set."""
+        if values is not None and isinstance(self.model, LocalRegressor):
+            return self.model.predict_path(self.transform(X), values)
+        return self.predict(X)[None]
+
+    def own_paths(self, places: Rows, values: Floats | None) -> tuple[Floats, Floats]:
+        """The same for some of the model's own rows, with and without themselves."""
+        model = self.model
+        if values is not None and isinstance(model, LocalRegressor):
+            return model.training_paths(values, places)
+        return model.predict(model.X_[places])[None], model.predict_loo(places)[None]
+
+    def at(self, value: float) -> Regressor:
+        """The model with its knob at `value`. A fit learns nothing from the knob, so it is kept."""
+        model = copy.copy(self.model)
+        assert isinstance(model, LocalRegressor)
+        setattr(model, model.knob, value)
+        return model
+
+
+Learn = Callable[[Rows], Fitted]  # learns everything from the rows at these positions
 
 
 class Tally:
-    """The mean loss at each value of a knob, and its standard error, a block of rows at a time."""
+    """The mean loss at each value of a knob, and its standard error, a block of rows at a time.
 
-    def __init__(self, loss: Loss, n_values: int, *, with_spread: bool = False) -> None:
-        self.loss, self.with_spread, self.rows = loss, with_spread, 0
-        self.sums, self.squares = np.zeros(n_values), np.zeros(n_values)
+    `clusters` has a label for each row of the table; the rows of a cluster count as one.
+    """
 
-    def add(self, actual: Floats, predicted: Floats) -> None:
+    def __init__(self, loss: Loss, n_values: int = 1, clusters: Rows | None = None) -> None:
+        self.loss, self.clusters, self.rows = loss, clusters, 0
+        self.sums, self._squares = np.zeros((2, n_values))
+        self._kept: list[tuple[Rows, Floats]] = []
+
+    def add(self, rows: Rows, actual: Floats, predicted: Floats, *, spread: bool = True) -> Self:
+        """Without `spread`, only the mean is kept up."""
         self.rows += len(actual)
         with np.errstate(over="ignore"):  # a wild fit has an infinite error
+            if self.clusters is not None:
+                self._kept.append((self.clusters[rows], self.loss(actual, predicted)))
             for part in slices(len(predicted), CACHE // len(actual)):
                 losses = self.loss(actual, predicted[part])
                 self.sums[part] += np.einsum("ij->i", losses)
-                if self.with_spread:
-                    self.squares[part] += np.einsum("ij,ij->i", losses, losses)
+                if spread:
+                    self._squares[part] += np.einsum("ij,ij->i", losses, losses)
+        return self
 
     @property
     def mean(self) -> Floats:
-        return self.sums / self.rows
+        return self.sums / (self.rows or np.nan)
+
+    @property
+    def count(self) -> int:
+        """How many independent observations there are."""
+        return self.rows if self.clusters is None else int(self._labels.max()) + 1
 
     @property
     def standard_error(self) -> Floats:
-        with np.errstate(all="ignore"):  # NaN when there is one row, or the squares overflow
-            return np.sqrt(np.maximum(self.squares / self.rows - self.mean**2, 0) / (self.rows - 1))
+        """NaN when there is one observation, or the squares overflow."""
+        with np.errstate(all="ignore"):
+            scatter = np.maximum(self._squares - self.rows * self.mean**2, 0)
+            if self.clusters is not None:
+                totals = np.zeros((self.count, len(self.sums)))
+                losses = np.hstack([losses for _, losses in self._kept])
+                np.add.at(totals, self._labels, losses.T - self.mean)
+                scatter = np.sum(totals**2, axis=0)
+            return np.sqrt(scatter * self.count / (self.count - 1)) / self.rows
+
+    @property
+    def _labels(self) -> Rows:
+        labels = np.concatenate([labels for labels, _ in self._kept])
+        return np.unique(labels, return_inverse=True)[1]
+
+
+def held_out(
+    learn: Learn, X: Floats, rounds: Sequence[Round], values: Floats | None = None
+) -> Iterator[tuple[Rows, Floats, Floats | None]]:
+    """Blocks of scored rows, and their predictions (values, rows) by fits that never saw them.
+
+    Leave-one-out also gives the predictions that do see them, which cost it almost nothing.
+    """
+    for each in rounds:
+        own, rows = each.fitted, each.scored
+        fitted = learn(own)
+        if X.shape[1] == 1:  # queries in order read the training rows in order
+            rows = rows[np.argsort(X[rows, 0])]
+        size = fitted.model.block_cells // (1 if values is None else len(values))
+        for block in (rows[part] for part in slices(len(rows), size)):
+            if each.one_out:
+                is_table = own[-1] == len(own) - 1  # then positions are places
+                places = block if is_table else np.searchsorted(own, block)
+                included, left_out = fitted.own_paths(places, values)
+                yield block, left_out, included
+            else:
+                yield block, fitted.path(X[block], values), None
 
 
 def score(
-    model: Regressor,
-    values: Floats | None,
+    learn: Learn,
+    X: Floats,
+    y: Floats,
     plan: Plan,
-    prepare: Prepare | None,
-    progress: Progress | None,
+    loss: Loss,
+    values: Floats | None = None,
+    progress: Progress | None = None,
 ) -> tuple[Tally, Tally, Tally]:
     """Tally the training, validation and test losses at `values`, or of the model as it is."""
     n_values = 1 if values is None else len(values)
-    train, test = Tally(plan.loss, n_values), Tally(plan.loss, n_values)
-    validation = Tally(plan.loss, n_values, with_spread=True)
-    block_size = model.block_cells // n_values
-    n_passes = 1 + bool(len(plan.y_test)) + len(plan.folds or ())
-    passes_done = 0
+    train, test = Tally(loss, n_values), Tally(loss, n_values)
+    validation = Tally(loss, n_values, plan.clusters)
+    # A round that leaves out exactly the scored training rows gives their errors in passing.
+    in_passing = plan.rounds[0].one_out and np.array_equal(plan.rounds[0].scored, plan.scored_train)
+    own_rows = plan.scored_train[: 0 if in_passing else None]
+    whole: list[Fitted] = []
 
-    def fit(X: Floats, y: Floats) -> tuple[Regressor, Transform]:
-        transform = prepare(X) if prepare else np.asarray
-        return model.clone().fit(transform(X), y), transform
+    def learn_once(rows: Rows) -> Fitted:
+        if rows is not plan.train:
+            return learn(rows)
+        whole[:] = whole or [learn(rows)]
+        return whole[0]
 
-    def blocks(X: Floats, rows: Rows) -> Iterator[Rows]:
-        nonlocal passes_done
-        if X.shape[1] == 1:  # queries in order read the training rows in order
-            rows = rows[np.argsort(X[rows, 0])]
-        for block in slices(len(rows), block_size):
-            yield rows[block]
+    passes = (
+        (train, [Round.of(plan.train, own_rows)] if len(own_rows) else []),
+        (test, [Round.of(plan.train, plan.scored_test)] if len(plan.scored_test) else []),
+        (validation, list(plan.rounds)),
+    )
+    done, total = 0, len(own_rows) + len(plan.scored_test) + plan.size
+    for tally, rounds in passes:
+        for rows, predicted, included in held_out(learn_once, X, rounds, values):
+            tally.add(rows, y[rows], predicted, spread=tally is validation)
+            if in_passing and included is not None:
+                train.add(rows, y[rows], included, spread=False)
+            done += len(rows)
             if progress:
-                progress((passes_done + block.stop / len(rows)) / n_passes)
-        passes_done += 1
-
-    def predict(fitted: Regressor, queries: Floats) -> Floats:
-        if values is not None and isinstance(fitted, LocalRegressor):
-            return fitted.predict_path(queries, values)
-        return fitted.predict(queries)[None]
-
-    def add_training(fitted: Regressor, rows: Rows) -> None:
-        if plan.folds is not None:
-            return train.add(y[rows], predict(fitted, fitted.X_[rows]))
-        if values is not None and isinstance(fitted, LocalRegressor):
-            included, left_out = fitted.training_paths(values, rows)
-        else:
-            included, left_out = predict(fitted, fitted.X_[rows]), fitted.predict_loo(rows)[None]
-        train.add(y[rows], included)
-        validation.add(y[rows], left_out)
-
-    X, y = plan.X, plan.y
-    if prepare is None:
-        as_numbers(plan.X_test, "the test X")
-    fitted, transform = fit(X, y)
-    for rows in blocks(X, plan.train_rows):
-        add_training(fitted, rows)
-    if len(plan.y_test):
-        for rows in blocks(plan.X_test, np.arange(len(plan.y_test))):
-            test.add(plan.y_test[rows], predict(fitted, transform(plan.X_test[rows])))
-    for training, held_out in plan.folds or ():
-        fitted, transform = fit(X.take(training, axis=0), y.take(training))
-        for rows in blocks(X, held_out):
-            validation.add(y[rows], predict(fitted, transform(X[rows])))
-    if validation.rows == 0:
-        raise InputError("The folds hold out no row. Give folds with at least one held-out row.")
+                progress(done / total)
     return train, validation, test

@@ -184,8 +184,3 @@ def sample_rows(rows: Rows, most: int, *, seed: int = 0) -> Rows:
     if len(rows) <= most:
         return rows
     return np.sort(seeded(seed).choice(rows, most, replace=False))
-
-
-def first_shuffled(n: int, most: int, *, seed: int = 0) -> Rows:
-    """Like `sample_rows`, by another draw. Swapping the two would change saved scripts' numbers."""
-    return np.sort(seeded(seed).permutation(n)[:most])

@@ -23,6 +23,9 @@ class Features:
     ramps: Floats  # (rows, ramps); a column's ramps add up to its line
     level: Floats  # (rows,), the pilot's guess at the target
 
+    def __getitem__(self, rows: Rows) -> "Features":
+        return Features(self.lines[rows], self.ramps[rows], self.level[rows])
+
 
 class Columns:
     """Chooses the columns and their axes on the `sample` rows, and cuts each into ramps.
@@ -57,7 +60,7 @@ class Columns:
         return Features(lines, self._ramps(lines) - self._ramp_means, self.pilot.levels(lines))
 
     def _ramps(self, lines: Floats) -> Floats:
-        return np.clip(lines[:, self.owner], self._starts, self._ends)
+        return np.clip(lines.take(self.owner, axis=1), self._starts, self._ends)
 
 
 def _most_promising(X: Floats, y: Floats, sample: Rows) -> Rows:

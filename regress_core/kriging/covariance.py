@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regress_core.batches import slices
 from regress_core.checks import Floats, Rows
 from regress_core.kriging.columns import Columns, Features
 
@@ -27,6 +28,8 @@ class Settings(NamedTuple):
     kernels: Floats  # the variances of a rough, a medium and a smooth kernel
     noises: Floats  # the variance that equal rows share, and that of each row alone
     growth: Floats  # how the signal's size, and the noise's variance, grow with the level
+    detail: Floats  # the variance of a second kernel with a distance of its own; empty if none
+    detail_scales: Floats  # one a column, or empty
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +56,13 @@ class Sites:
     """Some rows, placed by a `Covariance`."""
 
     points: Floats  # warped and scaled, so that distances are Euclidean
+    details: Floats  # the same for the second kernel
     basis: Floats  # of the trend: a constant, the lines, then the bends
     size: Floats  # of the signal
     shared_noise: Floats
     own_noise: Floats
 
-    def __getitem__(self, rows: Rows) -> "Sites":
+    def __getitem__(self, rows: Rows | slice) -> "Sites":
         return Sites(*(values[rows] for values in vars(self).values()))
 
     def noise(self, counts: Floats) -> Floats:
@@ -91,22 +95,42 @@ class Covariance:
         # Dividing by the root of its width makes a column's bends a random walk.
         shapes = features.lines, features.ramps[:, bends] / np.sqrt(self.columns.widths[bends])
         basis = np.column_stack([np.ones(len(size)), np.hstack(shapes) * size[:, None]])
-        return Sites(self.points(features), basis, size, shared, own)
+        scales = np.exp(self.settings.detail_scales)
+        details = features.lines[:, : len(scales)] * scales
+        return Sites(self.points(features), details, basis, size, shared, own)
 
     def among(self, sites: Sites) -> Floats:
-        """The covariance of the local departures."""
-        distances, decay = distances_and_decay(sites, sites)
-        return self.polynomial(distances) * decay
+        """The covariance of the local departures: only its lower triangle is complete.
+
+        Strips of rows stay in the cache, and skip most of the upper triangle.
+        """
+        local = np.zeros((len(sites.size),) * 2)
+        for strip in slices(len(local), 64):
+            before = slice(strip.stop)
+            distances, decay = distances_and_decay(sites[strip], sites[before])
+            decay *= self.polynomial(distances)
+            local[strip, before] = decay + self.detail(sites[strip], sites[before])
+        return local
 
     def between(self, queries: Sites, sites: Sites, observed: Observations) -> Floats:
         """The same for queries. One that repeats a remeasured row also has its shared noise."""
         distances, decay = distances_and_decay(queries, sites)
-        links = self.polynomial(distances) * decay
+        links = self.polynomial(distances) * decay + self.detail(queries, sites)
         each, nearest = np.arange(len(links)), distances.argmin(axis=1)
         equal = distances[each, nearest] ** 2 < SOFTENING + ROUNDING
         remeasured = observed.scatter[nearest] > ROUNDING
         links[each, nearest] += equal * remeasured * sites.shared_noise[nearest]
         return links
+
+    def detail(self, first: Sites, second: Sites) -> Floats | float:
+        """Size · size · variance · exp(−r²/2), with the whole exponent from one product."""
+        if len(self.settings.detail) == 0:
+            return 0.0
+        a, b = first.details, second.details
+        own = [np.log(each.size) - np.sum(each.details**2, axis=1) / 2 for each in (first, second)]
+        left = np.column_stack([a, own[0] + self.settings.detail, np.ones(len(a))])
+        exponents = left @ np.column_stack([b, np.ones(len(b)), own[1]]).T
+        return np.exp(np.maximum(exponents, -60))  # arithmetic near underflow is very slow
 
     def polynomial(self, distances: Floats) -> Floats:
         """Times exp(−distance), this is the sum of the Matérn kernels 1/2, 3/2 and 5/2."""

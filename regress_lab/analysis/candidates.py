@@ -1,19 +1,25 @@
-"""The five models, each prepared and tuned on no rows but those that it is given."""
+"""The models that Predict compares, and how each is tuned on no rows but those that it is given."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 
-from regress_core import KNN, LWR, AutoLocal, LeastSquares, Mean, error_curve
-from regress_core.checks import Floats, Rows
-from regress_core.estimator import LocalRegressor, Regressor
-from regress_core.plan import Validation
+from regress_core import KNN, LWR, AutoLocal, ErrorCurve, LeastSquares, Mean
+from regress_core.checks import Rows
+from regress_core.curves import curve_by_plan
+from regress_core.estimator import Regressor
 from regress_core.scaling import column_scales
-from regress_core.scoring import Transform
+from regress_core.scoring import Fitted, Learn
+from regress_lab.notation import figures
+from regress_lab.studies.knobs import rough_values
+from regress_lab.studies.study import Model, Setup, Study
+from regress_lab.studies.tuning import tune
 from regress_lab.tables.dataset import Dataset
 from regress_lab.wording import named
+from regress_lab.workload import FOLD_TUNING_ROWS, LOCAL_COLUMNS
 
 # Simplest first, which is the order of preference among equals.
 TITLES = {
@@ -24,88 +30,105 @@ TITLES = {
     "auto": "AutoLocal",
 }
 BASELINES = ("mean", "line")
-MOST_SLOPES = 30  # beyond this many columns, a line for each query costs too much
-MOST_TUNED = 100_000
-INNER_FOLDS = 5
-_KS = np.array([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70, 100, 140, 200])
-_TAUS = np.array([0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 4, 10])
+VARIANTS: dict[str, tuple[Model, ...]] = {
+    "knn": (KNN(1, scale=True), KNN(1, weights="distance", scale=True)),
+    "lwr": (LWR(scale=True),),
+}
+
+
+def as_seen_by(dataset: Dataset, name: str) -> Dataset:
+    return replace(dataset, most_columns=LOCAL_COLUMNS) if name == "lwr" else dataset
+
+
+def learner(dataset: Dataset, name: str, tuning_rows: Rows) -> Learn:
+    """Fits the model to any rows, with the tuning that `tuning_rows` give it."""
+    dataset = as_seen_by(dataset, name)
+    if name == "auto":
+        return _with_one_tuning(dataset, tuning_rows)
+    model: Regressor = LeastSquares() if name == "line" else Mean()
+    if name in VARIANTS and dataset.can_validate(tuning_rows):
+        inner = _unit_free(dataset).trained_on(tuning_rows)
+        plan = inner.plan.limited(FOLD_TUNING_ROWS, inner.settings.seed).only_validation()
+        values = rough_values(inner, name)
+        curves = [
+            curve_by_plan(partial(inner.fit, each), inner.X, inner.y, plan, each.knob, values)
+            for each in VARIANTS[name]
+        ]
+        model = _best(name, curves)[0]
+    return partial(dataset.fit, model)
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    model: Regressor
-    transform: Transform
-    names: Sequence[str]  # of the columns that the model sees
-    edge: str | None = None  # "bottom" or "top", where the tuned knob is at an end of its range
+class Setting:
+    """k-NN or LWR as its own page would set it, and that page's error there, as a root."""
 
-    def predict(self, X: Floats) -> Floats:
-        return self.model.predict(self.transform(X))
+    model: Model
+    rmse: float
+    at_edge: bool
 
-    @cached_property
-    def _nothing_varies(self) -> bool:
-        return not (np.ptp(self.model.y_) and np.ptp(self.model.X_, axis=0).any())
+    @property
+    def value(self) -> float:
+        return getattr(self.model, self.model.knob)
 
-    def describe(self) -> str:
-        model = self.model
-        if isinstance(model, Mean) or self._nothing_varies:
-            return "It gives every row the same prediction."
-        if isinstance(model, AutoLocal):
-            logged = [name for name, log in zip(self.names, model.logged_, strict=True) if log]
-            logs = f", reading {named(logged)} on a log scale" if logged else ""
-            return f"It follows an overall trend, and corrects it from nearby rows{logs}."
-        if isinstance(model, KNN):
-            weighted = ", weighted by distance" if model.weights == "distance" else ""
-            return f"It averages the k = {model.k} nearest rows{weighted}."
-        if isinstance(model, LWR):
-            shape = "line" if model.degree else "mean"
-            return f"It fits a local {shape}, with τ = {model.tau:g} standard deviations."
-        return "It fits one line through all the rows, by least squares."
+    def sentence(self, dataset: Dataset) -> str:
+        symbol, page = ("k", "k-NN") if isinstance(self.model, KNN) else ("τ", "Locally weighted")
+        edge = ", which is at the edge of its range" * self.at_edge
+        logs = " on the log scale" * dataset.outcome.log
+        return (
+            f"It uses {symbol} = {self.value:g}{edge}. The {page} page gives "
+            f"{figures(self.rmse, 3)}{logs} for that, on the rows that chose it; here each fold "
+            f"chose its own {symbol}."
+        )
 
 
-def fit_candidate(dataset: Dataset, name: str, rows: Rows) -> Fit:
-    """`rows` are positions in the dataset, in rising order."""
-    (transform, X), y = dataset.learn(rows), dataset.y[rows]
-    names = getattr(transform, "names", dataset.names)
-    if name == "mean" or len(rows) == 1:
-        return Fit(Mean().fit(X, y), transform, names)
-    if name in ("line", "auto"):
-        model = LeastSquares() if name == "line" else AutoLocal(seed=dataset.settings.seed)
-        return Fit(model.fit(X, y), transform, names)
-
-    some = dataset.sample(np.arange(len(rows)), MOST_TUNED)
-    variants, values, sample = _search(name, len(some), X.shape[1])
-    cv, seed = _inner_folds(dataset, rows[some]), dataset.settings.seed
-    unit_free = y[some] / column_scales(y[some, None])  # so that no squared error overflows
-    curves = [
-        error_curve(each, X[some], unit_free, values, cv=cv, seed=seed, sample=sample)
-        for each in variants
-    ]
-    best = int(np.argmin([curve.least for curve in curves]))
-    variant, curve = variants[best], curves[best]
-    edge = {0: "bottom", len(values) - 1: "top"}.get(curve.best_index)
-    return Fit(variant.clone(**{variant.knob: curve.best}).fit(X, y), transform, names, edge)
+def as_on_its_page(study: Study, name: str) -> Setting:
+    dataset = _unit_free(as_seen_by(study.dataset, name))
+    unit_free = replace(study, dataset=dataset, key=(study.key, name))
+    model, curve = _best(name, [tune(Setup(unit_free, each)) for each in VARIANTS[name]])
+    at_edge = curve.best == curve.values[-1] or (name == "lwr" and curve.best_index == 0)
+    return Setting(model, _target_unit(study.dataset) * math.sqrt(curve.least), bool(at_edge))
 
 
-def _search(name: str, rows: int, columns: int) -> tuple[list[LocalRegressor], np.ndarray, int]:
-    """The variants to try, the values of their knob, and how many rows to score them on."""
-    variants: list[LocalRegressor]
-    if name == "knn":
-        variants = [KNN(scale=True), KNN(weights="distance", scale=True)]
-        values, affordable = _KS[: max(1, np.searchsorted(_KS, rows))], 2e8 / (rows * columns)
-    elif columns == 1:
-        variants, values, affordable = [LWR(scale=True)], _TAUS, 2000
-    else:
-        degree = int(columns <= MOST_SLOPES)
-        # The ridge tames lines that rest on a few rows.
-        variants = [LWR(degree=degree, ridge=1e-3, scale=True)]
-        values = _TAUS[3 if columns < 4 else 4 :]
-        affordable = 3e7 / (rows * columns ** (1 + degree))
-    return variants, values, int(np.clip(affordable, 150, 2000))
+def _best(name: str, curves: Sequence[ErrorCurve]) -> tuple[Model, ErrorCurve]:
+    model, curve = min(zip(VARIANTS[name], curves, strict=True), key=lambda pair: pair[1].least)
+    return model.clone(**{model.knob: curve.best}), curve
 
 
-def _inner_folds(dataset: Dataset, rows: Rows) -> Validation:
-    """Tuning holds rows out by the split's own rule, where the rows allow it."""
-    units = dataset.groups if dataset.times is None else dataset.times
-    if units is None or np.ptp(units[rows]) == 0:
-        return "loo"
-    return replace(dataset, train=rows, settings=replace(dataset.settings, folds=INNER_FOLDS)).cv()
+def _target_unit(dataset: Dataset) -> float:
+    """A power of two near the target's spread. Dividing by it is exact, and no square overflows."""
+    return float(np.ldexp(0.5, np.frexp(column_scales(dataset.y[:, None])[0])[1]))
+
+
+def _unit_free(dataset: Dataset) -> Dataset:
+    return replace(dataset, y=dataset.y / _target_unit(dataset))
+
+
+def _with_one_tuning(dataset: Dataset, tuning_rows: Rows) -> Learn:
+    model = AutoLocal(seed=dataset.settings.seed)
+    transform, X = dataset.learn(tuning_rows)
+    columns, tuned = dataset.columns(transform), model.tuned_on(X, dataset.y[tuning_rows])
+
+    def learn(rows: Rows) -> Fitted:
+        transform, X = dataset.learn(rows)
+        # More rows can bring a new level, and so columns that the tuning does not know.
+        fit = tuned if dataset.columns(transform) == columns else model.clone().fit
+        return Fitted(fit(X, dataset.y[rows]), transform)
+
+    return learn
+
+
+def describe(dataset: Dataset, fitted: Fitted) -> str:
+    model, columns = fitted.model, dataset.columns(fitted.transform)
+    if isinstance(model, Mean) or not (np.ptp(model.y_) and np.ptp(model.X_, axis=0).any()):
+        return "It gives every row the same prediction."
+    if isinstance(model, AutoLocal):
+        logged = [name for name, log in zip(columns, model.logged_, strict=True) if log]
+        logs = f", reading {named(logged)} on a log scale" if logged else ""
+        return f"It follows an overall trend, and corrects it from nearby rows{logs}."
+    if isinstance(model, KNN):
+        weighted = ", weighted by distance" if model.weights == "distance" else ""
+        return f"It averages the k = {model.k} nearest rows{weighted}."
+    if isinstance(model, LWR):
+        some = f" in the {LOCAL_COLUMNS} most promising columns" * (dataset.width > LOCAL_COLUMNS)
+        return f"It fits a local line{some}, with τ = {model.tau:g} standard deviations."
+    return "It fits one line through all the rows, by least squares."

@@ -57,9 +57,7 @@ def find_cautions(table: Table, dataset: Dataset, usual: Score) -> list[Caution]
     """Score the model again under each suspicion, and keep those that make a difference."""
     cautions = []
     for suspicion, stricter in _suspicions(table, dataset):
-        # The question is how the model that predicts will fare, so it is tuned as that one is.
-        tuned = stricter if suspicion.kind == "giveaway" else dataset
-        strict = cross_validate(tuned, usual.name, folded=stricter)
+        strict = cross_validate(stricter, usual.name)
         if strict.error.rmse > NOTABLE * usual.error.rmse:
             if strict.error.rmse >= cross_validate(stricter, "mean").error.rmse:
                 suspicion = replace(suspicion, advice=f"{_USELESS} {suspicion.advice}")

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy.special import stdtrit
 
 from regress_core.checks import Floats, Rows
+from regress_core.scoring import Tally
 from regress_lab.notation import figures
 
 
@@ -35,16 +35,17 @@ class Error:
         return f"{rmse:,.{places}f} ± {margin:,.{places}f}"
 
 
-def measure(residuals: Floats, clusters: Rows) -> Error:
+def measure(residuals: Floats, clusters: Rows | None) -> Error:
     """Rows that share a cluster, such as a group or a period, count as one observation."""
     unit = float(np.abs(residuals).max())
     if not 0 < unit < math.inf:
         return Error(0.0, 0.0) if unit == 0 else Error(math.inf, math.nan)
-    mean, spread, _ = _clustered_mean((residuals / unit) ** 2, clusters)
-    return Error(unit * math.sqrt(mean), unit * spread / (2 * math.sqrt(mean)))
+    squares = _tally((residuals / unit) ** 2, clusters)
+    root = math.sqrt(squares.mean.item())
+    return Error(unit * root, unit * squares.standard_error.item() / (2 * root))
 
 
-def clearly_worse(residuals: Floats, rivals: Floats, clusters: Rows) -> bool:
+def clearly_worse(residuals: Floats, rivals: Floats, clusters: Rows | None) -> bool:
     """A paired t-test at 95%, on the same rows.
 
     A few wild misses make squares too noisy to show anything, so absolute errors may also decide.
@@ -53,17 +54,14 @@ def clearly_worse(residuals: Floats, rivals: Floats, clusters: Rows) -> bool:
     if not 0 < unit < math.inf:
         return bool(np.isfinite(rivals).all() and unit > 0)
     for power in 2, 1:
-        excess = np.abs(residuals / unit) ** power - np.abs(rivals / unit) ** power
-        mean, spread, count = _clustered_mean(excess, clusters)
-        if count > 1 and mean > stdtrit(count - 1, 0.975) * spread:
+        excess = _tally(
+            np.abs(residuals / unit) ** power - np.abs(rivals / unit) ** power, clusters
+        )
+        if excess.mean.item() > stdtrit(excess.count - 1, 0.975) * excess.standard_error.item():
             return True
     return False
 
 
-def _clustered_mean(values: Floats, clusters: Rows) -> tuple[float, float, int]:
-    """The mean, its cluster-robust standard error, and the number of clusters."""
-    mean = float(values.mean())
-    totals = np.bincount(pd.factorize(clusters)[0], values - mean)
-    count = len(totals)
-    variance = totals @ totals * count / (count - 1) if count > 1 else math.nan
-    return mean, math.sqrt(variance) / len(values), count
+def _tally(losses: Floats, clusters: Rows | None) -> Tally:
+    tally = Tally(lambda _, given: given, 1, clusters)
+    return tally.add(np.arange(len(losses)), losses, losses[None])

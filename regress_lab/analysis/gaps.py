@@ -3,15 +3,14 @@
 import numpy as np
 
 from regress_core.checks import Floats
-from regress_core.splits import first_shuffled
-from regress_lab.analysis.candidates import Fit
+from regress_core.scoring import Fitted
 from regress_lab.tables.dataset import Dataset
 
 _MOST_PROBES = 4000  # predictions, shared among the patterns of gaps
 _PROBES_A_PATTERN = (3, 200)
 
 
-def gap_spreads(dataset: Dataset, fit: Fit, X: Floats) -> Floats:
+def gap_spreads(dataset: Dataset, fit: Fitted, X: Floats) -> Floats:
     """For each row of `X`, how far predictions move when the table's rows get the same gaps.
 
     It is a root mean square, and 0 for a full row.
@@ -22,7 +21,7 @@ def gap_spreads(dataset: Dataset, fit: Fit, X: Floats) -> Floats:
         return spreads
     patterns, pattern_of = np.unique(gaps[gappy], axis=0, return_inverse=True)
     count = np.clip(_MOST_PROBES // len(patterns), *_PROBES_A_PATTERN)
-    probes = dataset.X[first_shuffled(len(dataset.X), count, seed=dataset.settings.seed)]
+    probes = dataset.X[dataset.sample(dataset.train, count)]
     holed = np.where(patterns[:, None], np.nan, probes).reshape(-1, X.shape[1])
     moves = fit.predict(dataset.filled(holed)).reshape(len(patterns), -1) - fit.predict(probes)
     spreads[gappy] = np.hypot.reduce(moves / np.sqrt(len(probes)), axis=1)[pattern_of]

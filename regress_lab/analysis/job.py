@@ -6,13 +6,22 @@ The page, the command line, the report and the script all read an `Analysis`, so
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import ThreadpoolController
 
-from regress_lab.analysis.candidates import TITLES
+from regress_core.checks import InputError, Rows
+from regress_core.scoring import Learn
+from regress_lab.analysis.candidates import (
+    TITLES,
+    VARIANTS,
+    Setting,
+    as_on_its_page,
+    as_seen_by,
+    learner,
+)
 from regress_lab.analysis.cautions import Caution, find_cautions
 from regress_lab.analysis.predictions import (
     Predictions,
@@ -21,12 +30,13 @@ from regress_lab.analysis.predictions import (
     fit_predictor,
     predict_rows,
 )
-from regress_lab.analysis.scores import Score, cross_validate, score_test_rows, validate_in_full
+from regress_lab.analysis.scores import Score, cross_validate, score_test_rows
 from regress_lab.analysis.verdict import Verdict, in_sentence, judge, with_unit
 from regress_lab.settings import ModelChoice, Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
 from regress_lab.studies.progress import Watcher, unwatched
 from regress_lab.studies.study import Source, Study
+from regress_lab.tables.frames import table_of_frame
 from regress_lab.tables.new_rows import NewRows, read_new_rows
 from regress_lab.tables.table import Table
 from regress_lab.wording import counted
@@ -43,7 +53,6 @@ class Analysis:
         self.study, self.table = study, study.source.table
         self.dataset = replace(study.dataset, settings=replace(study.dataset.settings, model=model))
         self.scores: dict[str, Score] = {}  # those computed so far
-        self._in_full: dict[str, Score] = {}  # held here too, as the cache may let one go
         self._blind = study.without_test_rows().dataset
 
     def score(self, name: str) -> Score:
@@ -54,14 +63,8 @@ class Analysis:
         return self.scores[name]
 
     def in_full(self, name: str) -> Score:
-        """The error to quote: the same or, if that was from fits to a sample, a full-size one."""
-        if self.score(name).fitted_rows is None:
-            return self.score(name)
-        if name not in self._in_full:
-            work = partial(validate_in_full, self._blind, self.score(name))
-            doing = f"Scoring {in_sentence(name)} at full size"
-            self._in_full[name] = self._step(("in full", name), doing, work)
-        return self._in_full[name]
+        """The error to quote."""
+        return self.score(name)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -77,8 +80,27 @@ class Analysis:
     def test(self) -> Score | None:
         if len(self.dataset.test) == 0:
             return None
-        work = partial(score_test_rows, self.dataset, self.model)
+
+        def work() -> Score:
+            tuned = None if self.setting else self.score(self.model).learn
+            learn = tuned or self._learner(self.dataset.train)
+            return score_test_rows(self.dataset, self.model, learn)
+
         return self._step(("test", self.model), "Scoring the test rows", work)
+
+    @cached_property
+    def setting(self) -> Setting | None:
+        """The k or τ of the model that predicts, if it has one."""
+        if self.model not in VARIANTS:
+            return None
+        work = partial(as_on_its_page, self.study.without_test_rows(), self.model)
+        return self._step(("setting", self.model), "Choosing the setting", work)
+
+    def _learner(self, rows: Rows) -> Learn:
+        """How the model that predicts is fitted to `rows`."""
+        if self.setting:
+            return partial(as_seen_by(self._blind, self.model).fit, self.setting.model)
+        return learner(self._blind, self.model, rows)
 
     @cached_property
     def cautions(self) -> list[Caution]:
@@ -90,9 +112,13 @@ class Analysis:
         score = self.in_full(self.model)
         doing = f"Fitting all {counted(len(self.dataset.y), 'row')}"
         stricter = [each.strict for each in self.cautions if each.kind != "giveaway"]
-        return self._step(
-            ("predictor", self.model), doing, lambda: fit_predictor(self._blind, score, stricter)
-        )
+        everything = np.arange(len(self.dataset.y))
+
+        def work() -> Predictor:
+            fitted = self._learner(everything)(everything)
+            return fit_predictor(self._blind, fitted, score, stricter)
+
+        return self._step(("predictor", self.model), doing, work)
 
     @cached_property
     def importances(self) -> pd.Series:
@@ -107,6 +133,8 @@ class Analysis:
         if self.model != self.verdict.recommended:
             error = with_unit(self.dataset, self.in_full(self.model).error)
             sentences.append(f"You chose {chosen}, which is typically off by {error}.")
+        if self.setting:
+            sentences.append(self.setting.sentence(self.dataset))
         if self.test:
             rows, error = len(self.test.rows), with_unit(self.dataset, self.test.error)
             sentences.append(
@@ -118,8 +146,7 @@ class Analysis:
 
     def read(self, data: bytes, reading: Reading | None = None) -> Table:
         """A file of rows to predict, with doubtful numbers and dates read as in the table."""
-        decimal = self.dataset.settings.reading.decimal
-        return read_new_rows(self.table, data, reading or Reading(decimal=decimal))
+        return read_new_rows(self.table, data, reading)
 
     def predict(self, rows: NewRows) -> Predictions:
         given = read_new_rows(self.table, rows)
@@ -138,6 +165,24 @@ class Analysis:
             return self.study.without_test_rows().remember(("analysis", *key), work, doing)
 
 
-def analyse(table: Table, settings: Settings, watcher: Watcher = unwatched) -> Analysis:
+def analyse(
+    table: Table | pd.DataFrame,
+    settings: Settings | None = None,
+    watcher: Watcher = unwatched,
+    **changes: Any,
+) -> Analysis:
+    """`changes` are fields of `Settings`, as in `analyse(frame, target="price")`."""
+    if unknown := sorted(changes.keys() - vars(Settings()).keys()):
+        raise InputError(
+            f"There is no setting {unknown[0]!r}. The settings are {', '.join(vars(Settings()))}."
+        )
+    settings = replace(settings or Settings(), **changes)
+    if isinstance(table, pd.DataFrame):
+        table = table_of_frame(table)
+    elif not isinstance(table, Table):
+        raise InputError(
+            f"analyse needs a data frame, not this {type(table).__name__}. "
+            "For a file, pass read_table(path)."
+        )
     table = replace(table)  # its frame may have been edited since its roles were suggested
     return Analysis(Source.of_table(table, settings, watcher).study(), settings.model)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,15 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from regress_core import AutoLocal, FarFromData, Intervals
+from regress_core.auto import TUNING_ROWS
 from regress_core.checks import Floats
 from regress_core.intervals import conformal_quantile
-from regress_lab.analysis.candidates import Fit, fit_candidate
+from regress_core.scoring import Fitted
+from regress_lab.analysis.candidates import describe, learner
 from regress_lab.analysis.gaps import gap_spreads
 from regress_lab.analysis.new_rows import encode
 from regress_lab.analysis.remarks import against_the_target, far_note, row_numbers
-from regress_lab.analysis.scores import Score, affordable_rows
+from regress_lab.analysis.scores import Score
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import distinct_names
 from regress_lab.tables.new_rows import Written, with_columns, write_rows
@@ -30,7 +33,10 @@ MANY_ROWS = 100  # if none of so many targets is negative, a new one hardly will
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    fit: Fit
+    grows: ClassVar[bool] = True
+
+    fit: Fitted
+    description: str
     intervals: Intervals
     strict_reach: float  # the least half-width for a later row, or one of a new group
     far: FarFromData
@@ -57,17 +63,24 @@ def on_every_row(dataset: Dataset) -> Dataset:
     return replace(dataset, train=np.arange(len(dataset.y)), test=dataset.test[:0])
 
 
-def fit_predictor(dataset: Dataset, score: Score, stricter: Sequence[Score]) -> Predictor:
+def fit_predictor(
+    dataset: Dataset, fit: Fitted, score: Score, stricter: Sequence[Score]
+) -> Predictor:
     """The intervals rest on the errors in `score`, so they follow the rule of the split.
 
     `stricter` are the same model's scores on later rows or new groups, where those are worse.
     """
-    fit = fit_candidate(dataset, score.name, on_every_row(dataset).train)
     held_out = fit.transform(dataset.X[score.rows])
     intervals = Intervals(held_out, dataset.y[score.rows], score.raw)
     # One width for all: a few periods or groups are too little to learn where errors are larger.
     reaches = (conformal_quantile(np.abs(dataset.y[s.rows] - s.raw), LEVEL) for s in stricter)
-    return Predictor(fit, intervals, max(reaches, default=0), FarFromData().fit(fit.model.X_))
+    return Predictor(
+        fit,
+        describe(dataset, fit),
+        intervals,
+        max(reaches, default=0),
+        FarFromData().fit(fit.model.X_),
+    )
 
 
 def predict_rows(
@@ -80,7 +93,12 @@ def predict_rows(
     queries = predictor.fit.transform(dataset.filled(X))
     predicted = predictor.fit.model.predict(queries)
     far = predictor.far.flag(queries)
-    reach = predictor.intervals.around(queries, predicted, LEVEL)[1] - predicted
+    reach = (
+        predictor.intervals.around(
+            queries, predicted, min(LEVEL, predictor.intervals.highest_level)
+        )[1]
+        - predicted
+    )
     strict = (far | np.asarray(beyond)) & (reach < predictor.strict_reach)
     reach[strict] = predictor.strict_reach
     reach = np.hypot(reach, ndtri((1 + LEVEL) / 2) * gap_spreads(dataset, predictor.fit, X))
@@ -108,13 +126,13 @@ def predict_rows(
     )
 
 
-def column_shares(dataset: Dataset, fit: Fit | None) -> pd.Series:
+def column_shares(dataset: Dataset, fit: Fitted | None) -> pd.Series:
     """Each variable's share in AutoLocal's predictions, largest first. `fit` saves a new one."""
     if fit is None:
-        rows = dataset.sample(on_every_row(dataset).train, affordable_rows(dataset))
-        fit = fit_candidate(dataset, "auto", rows)
+        rows = dataset.sample(on_every_row(dataset).train, TUNING_ROWS)
+        fit = learner(dataset, "auto", rows)(rows)
     assert isinstance(fit.model, AutoLocal)
     shares = fit.model.importances_
     if isinstance(fit.transform, Transform):
-        shares = np.bincount(fit.transform.sources, shares)
+        shares = np.bincount(fit.transform.sources, shares).astype(float)
     return pd.Series(shares, dataset.names).sort_values(ascending=False, kind="stable")

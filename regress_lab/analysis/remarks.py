@@ -31,7 +31,7 @@ def against_the_target(
     (known,) = np.nonzero(~np.isnan(actual - predicted))
     if len(known) < 2:
         return None
-    error = with_unit(dataset, measure((actual - predicted)[known], known))
+    error = with_unit(dataset, measure((actual - predicted)[known], None))
     inside = np.mean(((low <= actual) & (actual <= high))[known])
     return (
         f"{counted(len(known), 'row')} also hold {quoted(name)}. There the predictions are off by "

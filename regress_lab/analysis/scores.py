@@ -1,24 +1,20 @@
-"""One model's predictions for rows that it never saw. Every model meets the same rows."""
+"""One model's predictions for the rows that a plan holds out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from regress_core.batches import in_threads
 from regress_core.checks import Floats, Rows
-from regress_core.splits import Fold
-from regress_lab.analysis.candidates import TITLES, fit_candidate
+from regress_core.plan import Round
+from regress_core.scoring import Learn, held_out
+from regress_lab.analysis.candidates import TITLES, learner
 from regress_lab.analysis.errors import Error, measure
-from regress_lab.studies.progress import in_shares
+from regress_lab.studies.progress import report
 from regress_lab.tables.dataset import Dataset
-
-# Limits on work are in rows, never in seconds, so that every machine gives the same numbers.
-MOST_FITTED = 20_000
-MOST_FITTED_CELLS = 1_000_000
-MOST_SCORED = 2_000  # in a fold
-ENOUGH_SCORED = 3_000  # in all, after which shuffled folds add little
-LEAST_FOLDS = 3
-LEAST_CLUSTERS = 1_000
+from regress_lab.workload import TUNING_SHARE
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +26,8 @@ class Score:
     actual: Floats
     predicted: Floats
     raw: Floats  # the predictions on the model's own scale, which may be a log
-    clusters: Rows
-    edges: tuple[str | None, ...]  # one for each fold that was scored
-    fitted_rows: int | None = None  # how many rows each fit used, if those were a sample
-    sampled: bool = False  # whether any held-out row went unscored
+    clusters: Rows | None
+    learn: Learn | None = None  # with the last tuning, if that can serve all the training rows
 
     @property
     def title(self) -> str:
@@ -43,77 +37,49 @@ class Score:
     def residuals(self) -> Floats:
         return self.actual - self.predicted
 
-    @property
+    @cached_property
     def error(self) -> Error:
         return measure(self.residuals, self.clusters)
 
 
-def cross_validate(dataset: Dataset, name: str, *, folded: Dataset | None = None) -> Score:
-    """Score on folds of the training rows. `folded` sets their rule, but not that of tuning."""
-    tuned, dataset = dataset, folded or dataset
-    folds, train = _folds(dataset), dataset.train
-    count = len(folds)
-    if dataset.settings.split in ("random", "given"):
-        count = min(count, max(LEAST_FOLDS, -(-ENOUGH_SCORED * count // len(train))))
-    most, sizes, rounds = affordable_rows(dataset), [], []
-    for fitted, held in map(folds.__getitem__, range(count)):
-        sizes.append((len(fitted), len(held)))
-        rounds.append(
-            (dataset.sample(train[fitted], most), dataset.sample(train[held], MOST_SCORED))
-        )
-    score, (most_fitted, most_held) = _score(tuned, name, rounds), np.max(sizes, axis=0)
-    return replace(
-        score,
-        clusters=_clusters(dataset, score.rows),
-        fitted_rows=most if most_fitted > most else None,
-        sampled=count < len(folds) or most_held > MOST_SCORED,
-    )
+def cross_validate(dataset: Dataset, name: str) -> Score:
+    """No scored row helps to tune what scores it."""
+
+    def predict(part: tuple[Rows, list[Round]]) -> tuple[Learn, list[tuple[Rows, Floats]]]:
+        learn = learner(dataset, name, part[0])
+        return learn, _predict(dataset, learn, part[1])
+
+    parts = _sharing_a_tuning(dataset.refitting_plan.rounds)
+    learners, blocks = zip(*in_threads(predict, parts, report), strict=True)
+    serves_all = len(parts[-1][0]) >= TUNING_SHARE * len(dataset.train)
+    score = _score(dataset, name, [block for part in blocks for block in part])
+    return replace(score, learn=learners[-1] if serves_all else None)
 
 
-def validate_in_full(dataset: Dataset, score: Score) -> Score:
-    """Score again on the last fold, from all its training rows: a local model gains much by them.
-
-    One fold cannot speak for the rest if it holds few rows, few groups or one stretch of time.
-    """
-    fitted, held = (dataset.train[rows] for rows in _folds(dataset)[-1])
-    held = dataset.sample(held, ENOUGH_SCORED)
-    if len(np.unique(_clusters(dataset, held))) < LEAST_CLUSTERS:
-        return score
-    return _score(dataset, score.name, [(fitted, held)])
+def score_test_rows(dataset: Dataset, name: str, learn: Learn) -> Score:
+    rounds = [Round.of(dataset.train, dataset.plan.scored_test)]
+    return _score(dataset, name, _predict(dataset, learn, rounds))
 
 
-def score_test_rows(dataset: Dataset, name: str) -> Score:
-    most = MOST_FITTED if len(dataset.train) <= MOST_FITTED else ENOUGH_SCORED
-    return _score(dataset, name, [(dataset.train, dataset.sample(dataset.test, most))])
+def _sharing_a_tuning(rounds: Sequence[Round]) -> list[tuple[Rows, list[Round]]]:
+    """Runs of rounds, each with the rows that all of its rounds fit."""
+    parts: list[tuple[Rows, list[Round]]] = []
+    for each in rounds:
+        fitted = each.fitted
+        common = np.intersect1d(parts[-1][0], fitted, assume_unique=True) if parts else fitted[:0]
+        if len(common) >= TUNING_SHARE * len(fitted):
+            parts[-1] = common, [*parts[-1][1], each]
+        else:
+            parts.append((fitted, [each]))
+    return parts
 
 
-def affordable_rows(dataset: Dataset) -> int:
-    """How many rows a fit inside a comparison may use."""
-    return min(MOST_FITTED, max(MOST_FITTED_CELLS // dataset.width, 500))
+def _predict(dataset: Dataset, learn: Learn, rounds: Sequence[Round]) -> list[tuple[Rows, Floats]]:
+    return [(rows, path[0]) for rows, path, _ in held_out(learn, dataset.X, rounds)]
 
 
-def _folds(dataset: Dataset) -> Sequence[Fold]:
-    """Leave-one-out becomes ten folds, since tuning afresh for every row would take too long."""
-    count = 10 if dataset.settings.folds == "loo" else dataset.settings.folds
-    folds = replace(dataset, settings=replace(dataset.settings, folds=count)).cv()
-    assert not isinstance(folds, str)
-    return folds
-
-
-def _score(dataset: Dataset, name: str, rounds: Sequence[Fold]) -> Score:
-    def predict(fold: Fold) -> tuple[Floats, str | None]:
-        fit = fit_candidate(dataset, name, fold[0])
-        return fit.predict(dataset.X[fold[1]]), fit.edge
-
-    predictions, edges = zip(*in_shares(predict, rounds), strict=True)
-    rows, raw = np.concatenate([held for _, held in rounds]), np.concatenate(predictions)
+def _score(dataset: Dataset, name: str, blocks: Sequence[tuple[Rows, Floats]]) -> Score:
+    rows, raw = map(np.concatenate, zip(*blocks, strict=True))
     actual, predicted = map(dataset.outcome.to_user, (dataset.y[rows], raw))
-    return Score(name, rows, actual, predicted, raw, _clusters(dataset, rows), edges)
-
-
-def _clusters(dataset: Dataset, rows: Rows) -> Rows:
-    """Rows whose errors move together: those of one group, or of a tenth of the time."""
-    if dataset.times is not None:
-        times = dataset.times[rows]
-        return np.searchsorted(np.sort(times), times) * 10 // len(rows)
-    return rows if dataset.groups is None else dataset.groups[rows]
+    clusters = dataset.plan.clusters
+    return Score(name, rows, actual, predicted, raw, None if clusters is None else clusters[rows])

@@ -12,6 +12,7 @@ from regress_lab.wording import counted, quoted
 def as_data(analysis: Analysis) -> dict[str, Any]:
     """Ready for JSON, in which a number that is not finite becomes null."""
     dataset, verdict = analysis.dataset, analysis.verdict
+    setting = analysis.setting
     return {
         "target": dataset.target,
         "training_rows": len(dataset.train),
@@ -24,6 +25,7 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
             for name, score in verdict.scores.items()
         },
         "error": _numbers(analysis.in_full(analysis.model).error),
+        "setting": setting and {setting.model.knob: setting.value, "page_rmse": setting.rmse},
         "test": _numbers(analysis.test.error) if analysis.test else None,
         "cautions": [
             {"kind": each.kind, "finding": each.finding, "advice": each.advice}

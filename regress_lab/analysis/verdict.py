@@ -13,12 +13,7 @@ from regress_lab.wording import counted, listed
 CONCESSION = 1.03  # the most error that simplicity may cost, however noisy the comparison
 FEW_ROWS = 30
 CLEARLY_WORSE = "clearly worse"
-_EDGES = {
-    ("knn", "bottom"): "k is 1, the edge of its range: each row copies its nearest neighbour",
-    ("knn", "top"): "k is at the top edge of its range, so more smoothing might do better",
-    ("lwr", "bottom"): "τ is at the bottom edge of its range, so less smoothing might do better",
-    ("lwr", "top"): "τ is at the top edge of its range, where the fit is hardly local",
-}
+LEAST_LEAD = 1.01  # a smaller lead is not worth a word, however sure it is
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +34,14 @@ def judge(dataset: Dataset, scores: Sequence[Score], in_full: Callable[[str], Sc
     rmse = {score.name: score.error.rmse for score in scores}
     best = min(scores, key=lambda score: rmse[score.name])
     rounding = 1e-9 * rmse["mean"]  # exact fits differ by this much
-    level = [
-        score
+    # Whatever has more error than a clearly worse model is clearly worse too.
+    beaten = [
+        rmse[score.name]
         for score in scores
-        if rmse[score.name] <= rmse[best.name] + rounding
-        or not clearly_worse(score.residuals, best.residuals, best.clusters)
+        if rmse[score.name] > LEAST_LEAD * rmse[best.name] + rounding
+        and clearly_worse(score.residuals, best.residuals, best.clusters)
     ]
+    level = [s for s in scores if not beaten or rmse[s.name] < min(beaten)]
     chosen = next(s for s in level if rmse[s.name] <= CONCESSION * rmse[best.name] + rounding)
     standings = {s.name: "within the noise" if s in level else CLEARLY_WORSE for s in scores}
     quoted = in_full(chosen.name)
@@ -55,7 +52,7 @@ def judge(dataset: Dataset, scores: Sequence[Score], in_full: Callable[[str], Sc
         standings | {best.name: "least error"},
         f"Use {in_sentence(chosen.name)}: it is typically off by {error}.",
         tuple(_reasons(chosen, best, level, scores)),
-        tuple(_notes(dataset, scores, quoted)),
+        tuple(_notes(dataset)),
     )
 
 
@@ -98,22 +95,10 @@ def _reasons(chosen: Score, best: Score, level: list[Score], scores: Sequence[Sc
     return reasons
 
 
-def _notes(dataset: Dataset, scores: Sequence[Score], quoted: Score) -> list[str]:
-    notes = [
-        f"In most folds, the best {words}."
-        for score in scores
-        for (name, edge), words in _EDGES.items()
-        if name == score.name and 2 * score.edges.count(edge) > len(score.edges)
-    ]
-    first = scores[0]
-    if first.sampled:
-        notes.append(f"The errors come from a seeded sample of {len(first.rows):,} held-out rows.")
-    if first.fitted_rows:
-        full = "A test error comes" if quoted.fitted_rows else "Quoted errors and intervals come"
-        notes.append(
-            f"The five were compared on fits to a seeded sample of {first.fitted_rows:,} rows, so "
-            f"their errors may run high. {full} from a fit at full size."
-        )
+def _notes(dataset: Dataset) -> list[str]:
+    notes, plan = [], dataset.refitting_plan
+    if plan.is_sample:
+        notes.append(f"The errors come from a seeded sample of {plan.size:,} held-out rows.")
     if dataset.outcome.log:
         notes.append("The models fit the log of the target; errors are in its own units.")
     return notes

@@ -7,10 +7,10 @@ from typing import Any, get_args
 
 import click
 
-from regress_lab.cli.outputs import check_outputs, write_whole
-from regress_lab.cli.table import reading_options
+from regress_lab.cli.outputs import STREAM, check_outputs, write_whole
+from regress_lab.cli.table import reading_options, reading_options_for
 from regress_lab.cli.terminal import echo, on_the_terminal
-from regress_lab.settings import ModelChoice, Settings, SplitRule
+from regress_lab.settings import ModelChoice, Reading, Settings, SplitRule
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -22,7 +22,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--split", type=click.Choice(get_args(SplitRule)), help="How rows are held out.")
 @click.option("--by", "split_column", metavar="COLUMN", help="The split's times or groups.")
 @click.option("--predict", metavar="FILE", help="New rows to predict.")
-@click.option("--output", type=_PATH, help="The CSV file for those predictions.")
+@click.option("--output", type=_PATH, help="For their predictions: .xlsx, or text as they came.")
 @click.option("--report", type=_PATH, help="Write an HTML report.")
 @click.option("--script", type=_PATH, help="Write a Python script that repeats the analysis.")
 @click.option("--settings", "settings_file", metavar="FILE", help="Stored settings; options win.")
@@ -32,6 +32,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--test-file", metavar="FILE", help="A separate file of test rows.")
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
 @reading_options
+@reading_options_for("predict")
 def fit(
     *,
     files: tuple[str, ...],
@@ -45,7 +46,10 @@ def fit(
     as_json: bool,
     **overrides: Any,
 ) -> None:
-    """Compare five models on FILE, say which to use, and predict new rows with it."""
+    """Compare five models on FILE, say which to use, and predict new rows with it.
+
+    In place of any file, - means standard input or output.
+    """
     if bool(predict) != bool(output):
         raise click.ClickException("--predict and --output go together. Give both, or neither.")
     inputs = [*files, predict, settings_file, test_file]
@@ -54,16 +58,14 @@ def fit(
     from regress_lab.analysis.job import analyse
     from regress_lab.analysis.new_rows import encode
     from regress_lab.analysis.summary import as_data, as_text
-    from regress_lab.report.page import write_report
-    from regress_lab.report.script import FromFiles, write_script
-    from regress_lab.settings_file import write_settings
     from regress_lab.tables.read import load, read_files
 
+    new_reading = Reading(**{name: overrides.pop(f"predict_{name}") for name in vars(Reading())})
     settings = _settings(settings_file, overrides)
     test = load(test_file) if test_file else None
     table = read_files([load(file) for file in files], settings.reading, test_file=test)
     analysis = analyse(table, settings, on_the_terminal)
-    new_rows = analysis.read(load(predict)[1]) if predict else None
+    new_rows = analysis.read(load(predict)[1], new_reading) if predict else None
     if new_rows:
         encode(analysis.dataset, new_rows.frame.head())  # name a missing column before the wait
 
@@ -76,23 +78,32 @@ def fit(
         lines += notes
         if summary:
             summary["prediction_notes"] = notes
+    # Each of these takes longer to import than a small table takes to fit.
     if report:
+        from regress_lab.report.page import write_report
+
         contents[report] = write_report(analysis).encode()
     if script:
+        from regress_lab.report.script import FromFiles, write_script
+
         origin = FromFiles(files, test_file)
         contents[script] = write_script(analysis.dataset.settings, origin).encode()
     if save_settings:
+        from regress_lab.settings_file import write_settings
+
         contents[save_settings] = write_settings(analysis.dataset.settings).encode()
     write_whole(contents)
-    lines += [f"Wrote {path}" for path in contents]
-    echo(json.dumps(summary, indent=2) if summary else "\n".join(lines))
+    lines += [f"Wrote {path}" for path in contents if path != STREAM]
+    echo(json.dumps(summary, indent=2) if summary else "\n".join(lines), err=STREAM in contents)
 
 
 def _settings(path: str | None, options: dict[str, Any]) -> Settings:
-    from regress_lab.settings_file import read_settings
-    from regress_lab.tables.read import load
+    stored = Settings()
+    if path:
+        from regress_lab.settings_file import read_settings
+        from regress_lab.tables.read import load
 
-    stored = read_settings(load(path)[1]) if path else Settings()
+        stored = read_settings(load(path)[1])
     given = {name: value for name, value in options.items() if value is not None}
     reading = {name: given.pop(name) for name in vars(stored.reading) if name in given}
     roles = (*stored.roles, *((name, "ignore") for name in given.pop("ignore")))

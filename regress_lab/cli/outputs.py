@@ -5,13 +5,21 @@ import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import click
+
 from regress_core import InputError
+
+STREAM = Path("-")  # standard input or output
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | None]) -> None:
     """Refuse, before any long work, what could not or must not be written."""
-    taken = [Path(path) for path in inputs if path]
-    for path in filter(None, outputs):
+    taken, wanted = [Path(path) for path in inputs if path], list(filter(None, outputs))
+    for paths, stream in (taken, "input"), (wanted, "output"):
+        if paths.count(STREAM) > 1:
+            raise InputError(f"Only one file can be “-”, standard {stream}. Name the others.")
+    taken = [path for path in taken if path != STREAM]
+    for path in (path for path in wanted if path != STREAM):
         try:
             if any(_is_same(path, other) for other in taken):
                 raise InputError(f"{path} is already an input or an output. Choose another name.")
@@ -29,6 +37,8 @@ def write_whole(contents: Mapping[Path, bytes]) -> None:
     drafts: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
+            if path == STREAM:
+                continue
             draft = path.resolve().with_name(f".regress-lab-{os.getpid()}-{len(drafts)}")
             with draft.open("xb") as stream:
                 drafts[path] = draft
@@ -42,6 +52,8 @@ def write_whole(contents: Mapping[Path, bytes]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+    if STREAM in contents:
+        click.echo(contents[STREAM], nl=False)
 
 
 def _is_same(path: Path, other: Path) -> bool:

@@ -61,6 +61,7 @@ class Cache:
         self._turns = turns
         self._results: LRUCache = LRUCache(capacity, getsizeof=size_of)
         self._lock = threading.Condition()
+        self._growing: set[Hashable] = set()
         self._get = cached(self._results, key=lambda key, compute: key, condition=self._lock)(
             lambda key, compute: compute()
         )
@@ -73,10 +74,26 @@ class Cache:
     ) -> T:
         """`waiting` is entered only if the result is not known yet."""
         with self._lock, contextlib.suppress(KeyError):
-            return self._results[key]
+            return self._handed_out(key, self._results[key])
         # The turn comes first, so that no key's owner is still waiting for one.
         with waiting, turn(self._turns):
-            return self._get(key, compute)
+            result = self._get(key, compute)
+        with self._lock:
+            self._measure_again()
+            return self._handed_out(key, result)
+
+    def _handed_out(self, key: Hashable, result: T) -> T:
+        if getattr(result, "grows", False):
+            self._growing.add(key)
+        return result
+
+    def _measure_again(self) -> None:
+        """A model builds tables as it is used, so it may no longer be the size that was stored."""
+        while self._growing:
+            if (key := self._growing.pop()) in self._results:
+                result = self._results.pop(key)
+                with contextlib.suppress(ValueError):  # larger than the whole cache
+                    self._results[key] = result
 
 
 # Samples only. An upload has a cache of its own, which goes when its visitor does.

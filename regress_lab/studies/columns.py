@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from regress_core.checks import Floats
-from regress_lab.studies.knobs import SMALL
 from regress_lab.studies.study import Study, remembered
 from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.promise import by_promise, glance, targets_in_order
 from regress_lab.tables.table import Table
 
 _ROLES = {"number": "Number", "date": "Date, as a number", "category": "Category, as indicators"}
@@ -35,7 +35,7 @@ def opening_variable(study: Study) -> str:
     """A sample's first, as in the lessons; else the one most in line with the target."""
     if study.source.sample:
         return study.names[0]
-    ranks = _targets_in_order(study.dataset)
+    ranks = targets_in_order(*_some_rows(study.dataset))
     strength = np.abs(np.arange(len(ranks)) @ ranks)
     strength[[variable.kind == "category" for variable in study.dataset.variables]] = -1
     return study.names[int(strength.argmax())]
@@ -52,21 +52,9 @@ def most_promising(study: Study, count: int) -> list[int]:
 
 @remembered("Screening the variables")
 def _by_promise(study: Study) -> list[int]:
-    """The variables' positions, by how much the target's mean changes along each, in any way."""
-    ranks = _targets_in_order(study.dataset)
-    slices = np.array_split(ranks, int(np.clip(np.sqrt(len(ranks)) / 2, 2, 12)))
-    strength = sum(len(each) * each.mean(axis=0) ** 2 for each in slices)
-    return np.argsort(-strength, kind="stable").tolist()
+    return by_promise(*_some_rows(study.dataset)).tolist()
 
 
-def _targets_in_order(dataset: Dataset) -> Floats:
-    """The centred ranks of some training targets, sorted by each variable: (rows, variables).
-
-    Ranks, with ties in a random order, are safe from outliers, gaps and huge values.
-    """
-    rows = dataset.train[:: 1 + len(dataset.train) // SMALL]
-    table = np.column_stack([dataset.X[rows], dataset.y[rows]])
-    shuffled = np.random.default_rng(0).permuted(np.indices(table.shape)[0], axis=0)
-    order = np.lexsort((shuffled, table), axis=0)
-    ranks = order[:, -1].argsort().astype(float) - (len(rows) - 1) / 2
-    return ranks[order[:, :-1]]
+def _some_rows(dataset: Dataset) -> tuple[Floats, Floats]:
+    rows = glance(dataset.train)
+    return dataset.X[rows], dataset.y[rows]

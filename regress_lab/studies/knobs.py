@@ -8,6 +8,7 @@ from regress_core import KNN
 from regress_core.checks import Floats, Rows
 from regress_core.estimator import LocalRegressor
 from regress_lab.tables.dataset import Dataset
+from regress_lab.workload import curve_rows
 
 SMALL = 2_000  # up to this many rows, "every k" is meant literally
 _TAU_STEPS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
@@ -27,24 +28,34 @@ def tau_values(dataset: Dataset) -> Floats:
 
     The top lies beyond the typical distance between rows, which grows with the variables.
     """
-    large = len(dataset.train) > SMALL
     steps: tuple[float, ...]
     if dataset.is_curve:
-        steps, low, high = _TAU_STEPS, 0.003 if large else 0.01, 20.0
+        # More rows can carry a finer fit.
+        steps, low, high = _TAU_STEPS, np.clip(10 / len(dataset.train), 0.003, 0.01), 20.0
     else:
-        steps = (1, 1.5, 2, 3, 5, 7) if large else _COARSE_TAU_STEPS
-        low, high = 0.05, max(20, 5 * math.sqrt(dataset.width))
+        steps, low, high = _COARSE_TAU_STEPS, 0.05, max(20, 5 * math.sqrt(dataset.width))
     taus = [float(f"{step}e{power}") for power in range(-3, 3) for step in steps]
     return np.array([tau for tau in taus if low <= tau <= high])
 
 
+def largest_k(dataset: Dataset) -> int:
+    """In several variables, a search for more neighbours than this costs much and gains little."""
+    rows = len(dataset.train)
+    return rows if dataset.is_curve else min(rows, max(SMALL**2 // rows, 200))
+
+
+def rough_values(dataset: Dataset, method: str) -> np.ndarray:
+    """Fewer values over the same range, for the tuning inside a fold."""
+    if method == "lwr":
+        return tau_values(dataset)[::2]
+    return np.unique(np.rint(np.geomspace(1, largest_k(dataset), 24)).astype(np.intp))
+
+
 def affordable_queries(dataset: Dataset, model: LocalRegressor) -> int:
-    """How many queries take about a second, at every value of the knob."""
-    if dataset.is_curve:
-        return 10_000 if len(dataset.train) <= 10_000 else 3_000
-    width = max(dataset.width, 4)
-    pairs = 2e9 / width if isinstance(model, KNN) else 4e8 / width**2
-    return int(np.clip(pairs / len(dataset.train), 60, 5_000))
+    """How many rows are predicted at every value of the knob. k-NN merges a category's rows."""
+    is_knn, width = isinstance(model, KNN), min(dataset.width, dataset.most_columns)
+    columns = 1 if is_knn and len(dataset.variables) == 1 else width
+    return curve_rows(len(dataset.train), columns, "knn" if is_knn else "lwr")
 
 
 def round_up(value: float) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import TypeVar
 
-from regress_core.scoring import Progress
+from regress_core.batches import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -32,7 +32,7 @@ def watched(watcher: Watcher, doing: str) -> Iterator[None]:
 
 
 def report(fraction: float) -> None:
-    _bar.get()(fraction)
+    _bar.get(lambda fraction: None)(fraction)
 
 
 def in_shares(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -7,20 +7,24 @@ import functools
 import uuid
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
 
 from regress_core import KNN, LWR
 from regress_lab.settings import Settings
 from regress_lab.studies.cache import SHARED, UPLOAD_TURNS, Cache, size_of
+from regress_lab.studies.knobs import affordable_queries
 from regress_lab.studies.progress import Watcher, unwatched, watched
 from regress_lab.tables.build import build_dataset
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.limits import MEGABYTE, check_fitted_shape
-from regress_lab.tables.samples import Sample
 from regress_lab.tables.table import Table
+from regress_lab.workload import SCORED_ROWS
+
+if TYPE_CHECKING:  # the catalogue is slow to import, and a file of one's own does not need it
+    from regress_lab.tables.samples import Sample
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -37,7 +41,7 @@ class Source:
     cache: Cache
     key: Hashable
     watcher: Watcher
-    sample: Sample | None = None  # None for a user's own table
+    sample: "Sample | None" = None  # None for a user's own table
     recipe: Recipe | None = None
 
     @classmethod
@@ -48,7 +52,7 @@ class Source:
 
     @classmethod
     def of_sample(
-        cls, sample: Sample, watcher: Watcher = unwatched, recipe: Recipe | None = None
+        cls, sample: "Sample", watcher: Watcher = unwatched, recipe: Recipe | None = None
     ) -> Self:
         recipe = recipe or sample.recipe if sample.generator else None
         changed = sample.path and (sample.path, sample.path.stat().st_mtime_ns)
@@ -114,6 +118,11 @@ class Setup:
     study: Study
     model: Model
     loss: str = "squared"
+    most: int = SCORED_ROWS  # held-out rows, to match those of a costlier setup
+
+    @property
+    def scored_rows(self) -> int:
+        return min(self.most, affordable_queries(self.dataset, self.model))
 
     @property
     def dataset(self) -> Dataset:
@@ -130,7 +139,7 @@ class Setup:
         return replace(self, model=self.model.clone(**options))
 
     def remember(self, parts: tuple[Any, ...], compute: Callable[[], T], doing: str) -> T:
-        return self.study.remember((self.model, self.loss, *parts), compute, doing)
+        return self.study.remember((self.model, self.loss, self.most, *parts), compute, doing)
 
 
 def remembered(

@@ -1,20 +1,23 @@
 """Error against the knob on a dataset, beside the baselines that a local model must beat."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from regress_core import ErrorCurve, LeastSquares, Mean, error_curve, held_out_error
-from regress_lab.studies.knobs import SMALL, affordable_queries, k_values, round_up, tau_values
+from regress_core import ErrorCurve, LeastSquares, Mean
+from regress_core.curves import at_values, curve_by_plan
+from regress_core.losses import LOSSES
+from regress_core.scoring import score
+from regress_lab.studies.knobs import k_values, largest_k, round_up, tau_values
 from regress_lab.studies.progress import in_shares, report
 from regress_lab.studies.study import Setup, Study, remembered
-from regress_lab.tables.dataset import Dataset
 
 USUAL_K = 40
 SWEEP_K = 20
 STEMS_A_PAGE = 16
-MOST_REFINED = 200_000  # on more rows, a second pass for each variable would double the wait
+MOST_SWEPT = 12  # beyond this, the best single variable is left to the Variables page
 
 
 @dataclass(frozen=True)
@@ -23,22 +26,6 @@ class Baselines:
 
     mean: float
     line: float
-
-
-def _task(dataset: Dataset, loss: str, sample: int) -> dict[str, Any]:
-    """The dataset, as the arguments that every scoring function of the core takes."""
-    X, y, train, test = dataset.X, dataset.y, dataset.train, dataset.test
-    return {
-        "X": X[train],
-        "y": y[train],
-        "cv": dataset.cv(),
-        "test": (X[test], y[test]) if len(test) else None,
-        "loss": loss,
-        "seed": dataset.settings.seed,
-        "prepare": dataset.prepare,
-        "sample": sample,
-        "progress": report,
-    }
 
 
 @remembered("Scoring the baseline")
@@ -51,16 +38,41 @@ def score_mean(study: Study) -> tuple[float, float | None]:
     return errors[0], errors[1] if len(test) else None
 
 
-@remembered("Scoring the baselines")
+def baselines(setup: Setup) -> Baselines:
+    """On the rows of the setup's own curve."""
+    return _baselines(setup.study, setup.loss, setup.scored_rows)
+
+
 def score_baselines(study: Study, loss: str) -> Baselines:
-    task = _task(study.dataset, loss, 50_000)
-    return Baselines(*(held_out_error(m, **task).validation for m in (Mean(), LeastSquares())))
+    return baselines(replace(study.usual("knn"), loss=loss))
+
+
+@remembered("Scoring the baselines")
+def _baselines(study: Study, loss: str, rows: int) -> Baselines:
+    dataset = study.dataset
+    plan = dataset.plan.limited(rows, dataset.settings.seed).only_validation()
+    learners = (partial(dataset.fit, model) for model in (Mean(), LeastSquares()))
+    tallies = (score(each, dataset.X, dataset.y, plan, LOSSES[loss])[1] for each in learners)
+    return Baselines(*(tally.mean.item() for tally in tallies))
+
+
+def references(setup: Setup, everything: Study) -> dict[str, float]:
+    """The validation errors that the method has to beat, on the rows of its own curve."""
+    own = baselines(setup)
+    levels = {"Mean baseline": own.mean, "Straight line": own.line}
+    if len(setup.study.names) > 1 and len(everything.names) <= MOST_SWEPT:
+        alike = replace(setup, study=everything, most=setup.scored_rows)
+        if alone(alike)[0].scored_rows == setup.scored_rows:
+            levels["Best single variable"] = min(curve.least for curve in sweep(alike, True))
+    return levels
 
 
 @remembered("Scoring")
 def score_values(setup: Setup, values: np.ndarray) -> ErrorCurve:
-    task = _task(setup.dataset, setup.loss, affordable_queries(setup.dataset, setup.model))
-    return error_curve(setup.model, values=values, **task)
+    dataset, (model, values) = setup.dataset, at_values(setup.model, values)
+    plan = dataset.plan.limited(setup.scored_rows, dataset.settings.seed)
+    learn = partial(dataset.fit, model)
+    return curve_by_plan(learn, dataset.X, dataset.y, plan, model.knob, values, setup.loss, report)
 
 
 def score_every_k(setup: Setup) -> ErrorCurve:
@@ -75,18 +87,13 @@ def including(setup: Setup, errors: ErrorCurve, value: float) -> ErrorCurve:
     return score_values(setup, np.union1d(errors.values, [value]))
 
 
-def _search_k(setup: Setup) -> ErrorCurve:
-    rows = len(setup.dataset.train)
-    most = rows if setup.dataset.is_curve or rows <= SMALL else 200
-    return score_values(setup, k_values(most, rows))
-
-
 @remembered("Scoring every setting")
 def tune(setup: Setup) -> ErrorCurve:
     """The errors over the knob's usual range, which for k grows to hold the best value."""
+    dataset, rows = setup.dataset, len(setup.dataset.train)
     if setup.method == "lwr":
-        return score_values(setup, tau_values(setup.dataset))
-    errors, rows = _search_k(setup), len(setup.dataset.train)
+        return score_values(setup, tau_values(dataset))
+    errors = score_values(setup, k_values(largest_k(dataset), rows))
     top = USUAL_K if errors.best <= 0.8 * USUAL_K else int(round_up(1.5 * errors.best))
     if len(errors.values) < errors.values[-1]:  # the search skipped some k
         return score_values(setup, k_values(min(top, rows), rows, for_slider=True))
@@ -96,11 +103,17 @@ def tune(setup: Setup) -> ErrorCurve:
     return replace(errors, **first)
 
 
+def alone(setup: Setup) -> list[Setup]:
+    """Each variable on its own. All are scored on the same rows."""
+    singles = [setup.on([name]) for name in setup.study.names]
+    most = min(each.scored_rows for each in singles)
+    return [each if each.scored_rows == most else replace(each, most=most) for each in singles]
+
+
 @remembered("Trying each variable")
 def sweep(setup: Setup, every_k: bool) -> list[ErrorCurve]:
     """Each variable alone, as its own page has it or, without `every_k`, to `SWEEP_K`."""
-    alone, rows = [setup.on([name]) for name in setup.study.names], len(setup.dataset.train)
     if setup.method == "knn" and not every_k:
-        ks = np.arange(1, min(rows, SWEEP_K) + 1)
-        return in_shares(lambda each: score_values(each, ks), alone)
-    return in_shares(_search_k if setup.method == "knn" and rows > MOST_REFINED else tune, alone)
+        ks = np.arange(1, min(len(setup.dataset.train), SWEEP_K) + 1)
+        return in_shares(lambda each: score_values(each, ks), alone(setup))
+    return in_shares(tune, alone(setup))

@@ -11,7 +11,7 @@ from regress_core.checks import Floats, Rows
 from regress_lab.settings import Role, Settings
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import named_column
-from regress_lab.tables.splitting import Split, read_times, split_rows
+from regress_lab.tables.splitting import Split, read_times, split_rows, units
 from regress_lab.tables.table import Table
 from regress_lab.tables.target import suggest_target
 from regress_lab.tables.variable import Variable, describe
@@ -113,13 +113,8 @@ def _usable_rows(table: Table, settings: Settings, y: Floats) -> tuple[Rows, lis
 
 def _check_training_rows(split: Split, settings: Settings) -> None:
     """Validation needs something to leave out and something to keep."""
-    units: np.ndarray = split.train
-    noun = "row"
-    if split.times is not None:
-        units, noun = split.times[split.train], "time"
-    elif split.groups is not None:
-        units, noun = split.groups[split.train], "group"
-    if len(units) == 0 or units.min() == units.max():
+    count, noun = units(split, split.train)
+    if count < 2:
         raise InputError(
             f"The {settings.split} split leaves fewer than 2 {noun}s to train on. "
             "Lower the test share, split another way, or add rows."

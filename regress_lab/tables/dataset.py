@@ -1,18 +1,22 @@
 """Rows as arrays that are ready to fit, with their split."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from regress_core.checks import Floats, Rows
+from regress_core.estimator import Regressor
+from regress_core.plan import Plan
+from regress_core.scoring import Fitted
 from regress_core.splits import Fold, sample_rows
 from regress_lab.settings import Settings
 from regress_lab.tables.names import named_column
-from regress_lab.tables.prepare import GapFiller, Transform
-from regress_lab.tables.splitting import Split, make_folds
+from regress_lab.tables.prepare import GapFiller, Screened, Transform
+from regress_lab.tables.splitting import Split, make_folds, make_plan, units
 from regress_lab.tables.variable import Variable
 
 
@@ -30,6 +34,7 @@ class Dataset(Split):
     y: Floats
     rows: Rows
     settings: Settings
+    most_columns: int = sys.maxsize  # of more, a model sees the most promising
 
     @property
     def target(self) -> str:
@@ -49,17 +54,49 @@ class Dataset(Split):
         """The most columns that a model sees, since each level of a category can be one."""
         return sum(len(variable.levels) or 1 for variable in self.variables)
 
-    @property
-    def prepare(self) -> Callable[[Floats], Transform] | None:
-        """Learns from training rows how to turn `X` into a finite matrix; None if it is one."""
+    @cached_property
+    def prepare(self) -> bool:
+        """Whether `X` has to be turned into a finite matrix."""
         has_levels = any(variable.kind == "category" for variable in self.variables)
-        return partial(Transform, self.variables) if has_levels or np.isnan(self.X).any() else None
+        return has_levels or bool(np.isnan(self.X).any())
 
     def learn(self, rows: Rows) -> tuple[Callable[[Floats], Floats], Floats]:
         """The transform that these rows teach, and their own matrix. `rows` are in rising order."""
-        X, prepare = self.X if len(rows) == len(self.y) else self.X[rows], self.prepare
-        transform = prepare(X) if prepare else np.asarray
-        return transform, transform(X)
+        X = self.X if len(rows) == len(self.y) else self.X[rows]
+        transform = Transform(self.variables, X) if self.prepare else np.asarray
+        matrix = transform(X)
+        if matrix.shape[1] <= self.most_columns:
+            return transform, matrix
+        screened = Screened(
+            transform, self.columns(transform), matrix, self.y[rows], self.most_columns
+        )
+        return screened, matrix[:, screened.kept]
+
+    def columns(self, transform: Callable[[Floats], Floats]) -> Sequence[str]:
+        """The names of the columns that come out of a transform."""
+        return getattr(transform, "names", self.names)
+
+    def fit(self, model: Regressor, rows: Rows) -> Fitted:
+        transform, X = self.learn(rows)
+        return Fitted(model.clone().fit(X, self.y[rows]), transform)
+
+    @cached_property
+    def plan(self) -> Plan:
+        """The held-out rows behind every curve, baseline, verdict and interval."""
+        return make_plan(self, self.settings)
+
+    @property
+    def refitting_plan(self) -> Plan:
+        """The same, but ten folds stand in for leave-one-out, for models that tune each fit."""
+        if not self.plan.leaves_one_out:
+            return self.plan
+        return make_plan(self, replace(self.settings, folds=10))
+
+    def trained_on(self, rows: Rows) -> "Dataset":
+        return replace(self, train=rows, test=rows[:0])
+
+    def can_validate(self, rows: Rows) -> bool:
+        return units(self, rows)[0] > 1
 
     def sample(self, rows: Rows, most: int) -> Rows:
         return sample_rows(rows, most, seed=self.settings.seed)
@@ -74,7 +111,9 @@ class Dataset(Split):
         at = [known.index(named_column(name, known)) for name in names]
         in_a_row = at == list(range(at[0], at[0] + len(at)))  # these need no copy
         X = self.X[:, at[0] : at[-1] + 1] if in_a_row else self.X[:, at]
-        return replace(self, variables=tuple(self.variables[i] for i in at), X=X)
+        selected = replace(self, variables=tuple(self.variables[i] for i in at), X=X)
+        vars(selected)["plan"] = self.plan
+        return selected
 
     def filled(self, X: Floats) -> Floats:
         """Fill the gaps of new rows, where the table has none and so no `prepare` to do it."""

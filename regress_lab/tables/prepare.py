@@ -1,11 +1,12 @@
 """From one float a variable to the finite matrix that models see, learned on training rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from regress_core.batches import slices
 from regress_core.checks import Floats
+from regress_lab.tables.promise import by_promise
 from regress_lab.tables.variable import Variable
 
 _MOST_RELATED = 64  # past this many columns, a solve for each row with gaps costs too much
@@ -99,6 +100,25 @@ class Transform:
         for index, indicators in self._indicators.items():
             matrix[:, self.sources == index] = indicators[_codes(X[:, index], len(indicators))]
         return matrix
+
+
+class Screened:
+    """Another transform's `most` columns along which the target's mean changes most."""
+
+    def __init__(
+        self,
+        transform: Callable[[Floats], Floats],
+        names: Sequence[str],
+        matrix: Floats,
+        y: Floats,
+        most: int,
+    ) -> None:
+        self._transform = transform
+        self.kept = np.sort(by_promise(matrix, y)[:most])
+        self.names = tuple(names[at] for at in self.kept)
+
+    def __call__(self, X: Floats) -> Floats:
+        return self._transform(X)[:, self.kept]
 
 
 def _codes(column: Floats, size: int) -> np.ndarray:

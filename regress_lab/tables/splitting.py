@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,12 +10,14 @@ import pandas as pd
 
 from regress_core import InputError
 from regress_core.checks import Floats, Rows
+from regress_core.plan import Plan, Round
 from regress_core.splits import Fold, forward_folds, random_folds, random_split, time_split
 from regress_lab.settings import Settings
 from regress_lab.tables.names import folded
 from regress_lab.tables.table import Table
 from regress_lab.tables.variable import describe
 from regress_lab.wording import counted, quoted
+from regress_lab.workload import SCORED_ROWS, fold_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,17 +71,55 @@ def split_rows(table: Table, rows: Rows, settings: Settings, content: Sequence[s
     return Split(train, test, times, groups, notes)
 
 
+def units(split: Split, rows: Rows) -> tuple[int, str]:
+    """How many things among `rows` can be held out apart, and what they are."""
+    for labels, noun in (split.times, "time"), (split.groups, "group"):
+        if labels is not None:
+            return len(pd.unique(labels[rows])), noun
+    return len(rows), "row"
+
+
 def make_folds(split: Split, settings: Settings) -> Literal["loo"] | Sequence[Fold]:
     """Folds as positions within the training rows; fewer than asked where rows are too few."""
-    if settings.folds == "loo" and settings.split in ("random", "given"):
+    is_shuffled = settings.split in ("random", "given")
+    if settings.folds == "loo" and is_shuffled:
         return "loo"
-    count = 10 if settings.folds == "loo" else settings.folds
+    count, most = 10 if settings.folds == "loo" else settings.folds, units(split, split.train)[0]
+    count = count if is_shuffled else fold_count(count, len(split.train))
     if split.times is not None:
-        times = split.times[split.train]
-        return forward_folds(times, min(count, len(np.unique(times)) - 1))
+        return forward_folds(split.times[split.train], min(count, most - 1))
     groups = None if split.groups is None else split.groups[split.train]
-    most = len(split.train if groups is None else pd.unique(groups))
     return random_folds(len(split.train), min(count, most), seed=settings.seed, groups=groups)
+
+
+def make_plan(split: Split, settings: Settings) -> Plan:
+    folds, clusters = make_folds(split, settings), split.groups
+    if (
+        split.times is not None and folds != "loo"
+    ):  # errors move together within a tenth of the scored time
+        scored = split.times[np.concatenate([split.train[held] for _, held in folds])]
+        tenths = np.quantile(scored, np.arange(1, 10) / 10, method="lower")
+        later = np.searchsorted(np.sort(split.times[split.test]), split.times)
+        clusters = np.searchsorted(tenths, split.times) + 10 * later // max(len(split.test), 1)
+    alike = settings.split in ("random", "given")
+    given = None if folds == "loo" else folds
+    plan = Plan.of(split.train, split.test, given, clusters=clusters, alike=alike)
+    if folds == "loo" and split.groups is not None:
+        rounds = _without_copies(split.train, split.groups[split.train])
+        plan = replace(plan, rounds=rounds, alike=False)
+    return plan.limited(SCORED_ROWS, settings.seed)
+
+
+def _without_copies(train: Rows, groups: Rows) -> tuple[Round, ...]:
+    """Leave-one-out would leave a row's copies in, so rows that have any go out in ten folds."""
+    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    folds = np.where(sizes > 1, np.cumsum(sizes > 1) % 10, -1)[groups]
+    return tuple(
+        Round.of(
+            train if fold < 0 else train[folds != fold], train[folds == fold], one_out=fold < 0
+        )
+        for fold in np.unique(folds).tolist()
+    )
 
 
 def _groups(table: Table, rows: Rows, column: str | None) -> Rows:

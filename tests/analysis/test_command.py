@@ -1,4 +1,8 @@
+import io
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +12,7 @@ from click.testing import CliRunner
 from regress_core import InputError
 from regress_lab.cli import main
 from regress_lab.cli.outputs import write_whole
+from regress_lab.locations import APP_FOLDER
 from tests.analysis.tables import analysis_of, bowl, csv_of
 
 
@@ -82,3 +87,32 @@ def test_the_advice_of_a_caution_can_be_followed_with_options():
     expected = analysis_of(bowl(30), split="time", split_column="a", roles=(("b", "ignore"),))
     assert printed["validation"]["knn"]["rmse"] == expected.score("knn").error.rmse
     assert "--by needs --split" in fit("table.csv --by a").stderr
+
+
+def run(*arguments, **options):
+    """A process of its own, under the encoding that Windows gives redirected output."""
+    command = [sys.executable, "-c", "from regress_lab.cli import main; main()", *arguments]
+    settings = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(APP_FOLDER)}
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    return subprocess.run(command, env=settings, check=False, **options)
+
+
+def test_a_dash_means_standard_input_or_output():
+    arguments = ["fit", "-", "--model", "lwr", "--predict", "new.csv", "--output", "-"]
+    result = run(*arguments, input=csv_of(bowl(30)))
+    expected = analysis_of(bowl(30), model="lwr").predict(bowl(4, seed=1)).frame
+    pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(result.stdout)), expected)
+    assert "τ = " in result.stderr.decode()
+    assert "Only one file" in fit("- --predict - --output out.csv").stderr
+
+
+def test_redirected_output_is_utf_8():
+    assert "−1 to 1" in run("samples").stdout.decode()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's /dev/full")
+def test_a_full_disk_gives_one_line():
+    with Path("/dev/full").open("wb") as full:
+        result = run("samples", stdout=full)
+    assert (result.returncode, result.stderr.count(b"\n")) == (1, 1)
+    assert b"No space left" in result.stderr

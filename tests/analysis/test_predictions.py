@@ -120,9 +120,9 @@ def test_an_interval_stops_at_zero_if_the_targets_do(shift):
 
 def test_the_description_names_the_users_columns(rng):
     frame = bowl().assign(kind=rng.choice(list("pqr"), 80), b=lambda f: np.exp(2 * f.b))
-    assert "reading “b” on a log scale" in analysis_of(frame, model="auto").predictor.fit.describe()
+    assert "reading “b” on a log scale" in analysis_of(frame, model="auto").predictor.description
     constant = analysis_of(frame.assign(y=3.0), model="auto")
-    assert "the same prediction" in constant.predictor.fit.describe()
+    assert "the same prediction" in constant.predictor.description
 
 
 def test_the_shares_of_a_category_are_added_up(rng):

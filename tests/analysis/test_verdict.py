@@ -8,7 +8,6 @@ from scipy import stats
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_predict
 
-from regress_lab.analysis import scores
 from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.errors import clearly_worse, measure
 from regress_lab.analysis.job import Analysis
@@ -78,11 +77,26 @@ def test_a_baseline_wins_on_a_plane():
     assert verdict.reasons[0].startswith("A baseline wins")
 
 
-def test_a_setting_at_the_edge_of_its_range_is_noted(analysis):
+def test_a_setting_at_the_edge_of_its_range_is_noted():
     x = np.linspace(0, 1, 1000)
-    notes = analysis_of(pd.DataFrame({"x": x, "y": np.sin(300 * x)}), folds=2).verdict.notes
-    assert any("τ is at the bottom edge" in note for note in notes)
-    assert not any("τ" in note for note in analysis.verdict.notes)
+    fast, slow = (
+        pd.DataFrame({"x": x, "y": np.sin(rate * x) + bowl(1000).a / 9}) for rate in (300, 9)
+    )
+    assert analysis_of(fast, folds=2, model="lwr", split="random").setting.at_edge
+    assert not analysis_of(slow, folds=2, model="lwr", split="random").setting.at_edge
+
+
+def test_more_error_is_never_better_placed(analysis, rng):
+    errors = rng.normal(size=100)
+    wild = np.r_[90, errors[1:] / 2]
+    verdict = verdict_for(analysis, knn=1.2 * errors, line=wild, auto=errors)
+    assert verdict.standings["knn"] == verdict.standings["line"] == "clearly worse"
+
+
+def test_a_lead_that_rounds_to_nothing_is_not_called_clear(analysis, rng):
+    errors = rng.normal(size=100)
+    verdict = verdict_for(analysis, knn=1.002 * errors, auto=errors)
+    assert (verdict.recommended, verdict.standings["knn"]) == ("knn", "within the noise")
 
 
 def test_the_simpler_model_wins_a_near_tie(analysis, rng):
@@ -123,44 +137,30 @@ def test_a_logged_target_is_scored_in_its_own_units():
 
 
 def test_leave_one_out_becomes_ten_folds():
-    assert len(analysis_of(bowl(), folds="loo").score("line").edges) == 10
-
-
-def test_a_large_table_is_scored_on_samples_and_says_so(monkeypatch):
-    for limit in "MOST_FITTED", "ENOUGH_SCORED":
-        monkeypatch.setattr(scores, limit, 50)
-    analysis = analysis_of(bowl(500), model="knn")
-    notes = " ".join(analysis.verdict.notes)
-    assert "sample of 120 held-out rows" in notes
-    assert "sample of 50 rows" in notes
-    assert len(analysis.predictor.fit.model.y_) == 500
-
-
-def test_a_large_tables_quoted_errors_and_intervals_are_those_of_the_full_model(monkeypatch):
-    monkeypatch.setattr(scores, "MOST_FITTED", 100)
-    x = np.random.default_rng(0).uniform(0, 30, 20_000)
-    frame = pd.DataFrame(
-        {"x": x, "y": np.sin(3 * x) + np.random.default_rng(1).normal(0, 0.05, 20_000)}
+    assert (
+        analysis_of(bowl(), folds="loo").score("line").error
+        == analysis_of(bowl()).score("line").error
     )
-    analysis = analysis_of(frame[:18_000], folds=5)
+
+
+def test_a_large_tables_quoted_errors_and_intervals_are_those_of_the_full_model():
+    x = np.random.default_rng(0).uniform(0, 300, 24_000)
+    noise = np.random.default_rng(1).normal(0, 0.05, 24_000)
+    frame = pd.DataFrame({"x": x, "y": np.sin(3 * x) + noise})
+    analysis = analysis_of(frame[:18_000], model="knn")
     fresh = analysis.predict(frame[18_000:]).frame
     real = np.sqrt(np.mean((fresh.y - fresh.prediction) ** 2))
-    quoted = analysis.in_full(analysis.model).error
-    assert analysis.score(analysis.model).error.rmse > 1.3 * real
-    assert_allclose([quoted.rmse, analysis.test.error.rmse], real, rtol=0.1)
-    assert str(quoted) in analysis.verdict.headline
-    monkeypatch.setattr(analysis.study.source.cache, "get", None)  # as if it had let all go
-    assert analysis.in_full(analysis.model).error == quoted
-    assert 0.87 < fresh.y.between(fresh.low, fresh.high).mean() < 0.93
+    assert_allclose([analysis.in_full("knn").error.rmse, analysis.test.error.rmse], real, rtol=0.1)
+    assert 0.88 < fresh.y.between(fresh.low, fresh.high).mean() < 0.93
+    assert "sample of 3,000 held-out rows" in " ".join(analysis.verdict.notes)
 
 
 @pytest.mark.parametrize("rule", [{"split": "group", "split_column": "site"}, {"split": "time"}])
-def test_one_site_or_period_never_stands_for_the_rest(rule, monkeypatch, rng):
-    monkeypatch.setattr(scores, "MOST_FITTED", 100)
-    site = np.repeat(np.arange(12), 1500)
-    frame = bowl(len(site)).assign(site=site, y=lambda f: f.y + 3 * rng.normal(size=12)[site])
-    analysis = analysis_of(frame, **rule)
-    assert analysis.in_full("line").error == analysis.score("line").error
+def test_one_site_or_period_never_stands_for_the_rest(rule):
+    site = np.repeat(np.arange(20), 5000)
+    analysis = analysis_of(bowl(len(site)).assign(site=site), **rule)
+    scored, trained = site[analysis.score("line").rows], site[analysis.dataset.train]
+    assert len(set(scored)) >= len(set(trained)) * (1 if "split_column" in rule else 0.5)
 
 
 @pytest.mark.parametrize("unit", [1e300, 1e-300])

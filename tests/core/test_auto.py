@@ -141,7 +141,7 @@ VALUES = st.sampled_from([0, 1, 2, -3, 0.1, 1 + 2e-16, 1e-300, 1e9, 1e300, -1e30
 def test_any_small_table_gives_finite_answers(table):
     X, y = table[:, 1:], table[:, 0]
     model, queries = AutoLocal().fit(X, y), np.vstack([X, -X, X[::-1, ::-1]])
-    low, high = model.predict_interval(queries)
+    low, high = model.predict_interval(queries, 0.6)
     assert np.isfinite([low, high]).all()
     assert np.isfinite(model.predict_loo()).all()
     assert model.importances_.sum() == pytest.approx(1)
@@ -159,3 +159,17 @@ def test_it_works_in_a_grid_search(rng):
     pipeline = make_pipeline(StandardScaler(), AutoLocal())
     search = GridSearchCV(pipeline, {"autolocal__seed": [0, 1]}, cv=3).fit(*curved(rng, 150))
     assert search.best_score_ > 0.9
+
+
+def test_it_follows_steps_between_two_columns(rng):
+    X = np.column_stack([rng.integers(5, size=(1400, 2)), rng.random((1400, 3))])
+    steps = rng.normal(0, 0.3, (5, 5))[X[:, 0].astype(int), X[:, 1].astype(int)]
+    y = 5 * np.sin(4 * X[:, 2] * X[:, 3]) + steps + rng.normal(0, 0.05, 1400)
+    assert mse(AutoLocal().fit(X[:400], y[:400]), X[400:], y[400:]) < 0.1**2
+
+
+def test_one_tuning_serves_other_rows(rng):
+    (X, y), test = curved(rng, 400), curved(rng, 300)
+    same, more = AutoLocal().tuned_on(X, y)(X, y), AutoLocal().tuned_on(X[:300], y[:300])(X, y)
+    assert_allclose(same.predict(test[0]), AutoLocal().fit(X, y).predict(test[0]))
+    assert mse(more, *test) < 1.1 * mse(same, *test)

@@ -131,7 +131,7 @@ def test_preparation_is_learned_inside_each_fold(data):
     assert_array_equal(prepare.seen, [X[:, :1]])
 
 
-@pytest.mark.parametrize(("sample", "fitted_rows"), [(8, [60, 50]), (15, [60, 50, 40])])
+@pytest.mark.parametrize(("sample", "fitted_rows"), [(8, [60, 50]), (15, [60, 40, 50])])
 def test_a_sample_fits_only_the_last_folds_on_all_their_rows(data, sample, fitted_rows):
     X, y, _ = data
     prepare, folds = FillAndFlag(), forward_folds(np.arange(60), 5)

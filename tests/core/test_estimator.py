@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from regress_core import KNN, LWR, InputError, LeastSquares, Mean
+from regress_core import KNN, LWR, FarFromData, InputError, Intervals, LeastSquares, Mean
 
 
 @pytest.fixture(params=[KNN(k=3), LWR(), Mean(), LeastSquares()], ids=lambda m: type(m).__name__)
@@ -112,3 +112,32 @@ def test_the_score_has_no_unit(model, examples):
 def test_a_used_model_can_be_pickled(model, examples):
     expected = model.fit(*examples).predict_loo()
     assert_array_equal(pickle.loads(pickle.dumps(model)).predict_loo(), expected)
+
+
+def test_the_names_of_scikit_learn_work(model, examples):
+    X, y = examples
+    assert not hasattr(model.fit(X, y), "feature_names_in_")
+    assert_array_equal(model.predict(X=X), model.predict(queries=X))
+    frame = pd.DataFrame(X, columns=["age", "dose"])
+    assert model.fit(frame, y).feature_names_in_.tolist() == ["age", "dose"]
+
+
+@pytest.mark.parametrize(
+    ("model", "change", "wrong"),
+    [(KNN(k=3), {"scale": True, "k": 2}, {"k": 99}), (LWR(), {"degree": 0, "tau": 2}, {"tau": 0})],
+)
+def test_a_change_after_fitting_applies_whole_or_not_at_all(model, change, wrong, examples):
+    X, y = examples[0] * [1, 3], examples[1]
+    expected = model.clone(**change).fit(X, y).predict(X)
+    assert_array_equal(model.fit(X, y).set_params(**change).predict(X), expected)
+    with pytest.raises(InputError):
+        model.set_params(scale=False, **wrong)
+    assert_array_equal(model.predict(X), expected)
+
+
+def test_intervals_and_far_flags_match_columns_by_name(rng):
+    frame = pd.DataFrame({"a": rng.random(400), "b": 50 + rng.random(400)})
+    swapped, y = frame[["b", "a"]], frame.a * rng.normal(size=400)
+    assert not FarFromData().fit(frame).flag(swapped).any()
+    intervals = Intervals(frame, y, 0 * y)
+    assert_array_equal(intervals.around(swapped, 0 * y), intervals.around(frame, 0 * y))

@@ -88,3 +88,9 @@ def test_a_bad_level_is_named(level):
 def test_no_held_out_prediction_is_an_error():
     with pytest.raises(InputError, match="held-out predictions"):
         Intervals([1, 2], [1, 2], [np.nan, np.nan])
+
+
+def test_a_level_that_the_rows_cannot_support_is_refused():
+    model = Mean().fit(np.arange(12), np.arange(12))
+    with pytest.raises(InputError, match="needs 999 held-out rows, but there are 12"):
+        model.predict_interval([1], 0.999)

@@ -7,9 +7,10 @@ from numpy.testing import assert_allclose
 from regress_core.kriging import model
 from regress_core.kriging.columns import Columns
 from regress_core.kriging.covariance import LEAST_NOISE, Covariance, Observations, Settings
+from regress_core.kriging.likelihood import gradient
 from regress_core.kriging.model import Kriging
 from regress_core.kriging.patches import Patches
-from regress_core.kriging.tuning import gradient, starting_settings
+from regress_core.kriging.tuning import starting_settings
 
 N_DISTINCT, N_ROWS = 40, 60
 
@@ -24,7 +25,7 @@ class Problem:
         self.observed = Observations.of(self.y, self.owner)
         self.columns = Columns(self.X, self.observed.means, np.arange(N_DISTINCT))
         self.features = self.columns.features(self.X)
-        start = starting_settings(self.columns)
+        start = starting_settings(self.columns)._replace(detail=[-3.0], detail_scales=np.zeros(3))
         self.settings = Settings(*(part + rng.normal(0, 0.3, len(part)) for part in start))
         self.covariance = Covariance(self.columns, self.settings)
 
@@ -38,6 +39,8 @@ class Problem:
         r = np.sqrt(np.sum((sites.points[:, None] - sites.points) ** 2, axis=2) + 1e-6)
         rough, medium, smooth = np.exp(settings.kernels)
         local = (rough + medium * (1 + r) + smooth * (1 + r + r**2 / 3)) * np.exp(-r)
+        details = (self.features.lines * np.exp(settings.detail_scales))[self.owner]
+        local += np.exp(settings.detail - np.sum((details[:, None] - details) ** 2, axis=2) / 2)
         local *= np.outer(sites.size, sites.size) * np.equal.outer(*[patch[self.owner]] * 2)
         variances = np.append(1e6, 1 / covariance.penalties[1:])
         noise = np.equal.outer(self.owner, self.owner) * (sites.shared_noise + LEAST_NOISE)

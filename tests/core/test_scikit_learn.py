@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, TimeSeriesSplit
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from regress_core import KNN, LWR, LeastSquares, Mean, error_curve
+from regress_core import KNN, LWR, InputError, LeastSquares, Mean, error_curve
 
 DELIBERATE = {
     "check_fit1d": "A 1-D X is one variable.",
@@ -55,3 +55,11 @@ def test_grid_search_over_a_pipeline_equals_our_curve(rng, model, values):
     curve = error_curve(model.clone(scale=True), X, y, values, cv=folds.split(X))
     assert_allclose(curve.validation, -search.cv_results_["mean_test_score"])
     assert curve.best == search.best_params_[knob]
+
+
+def test_a_splitter_serves_as_the_folds(rng):
+    X, y, splitter = rng.random((30, 2)), rng.random(30), TimeSeriesSplit(3)
+    given, listed = (error_curve(KNN(), X, y, [2], cv=cv) for cv in (splitter, splitter.split(X)))
+    assert given.validation == listed.validation
+    with pytest.raises(InputError, match="groups"):
+        error_curve(KNN(), X, y, [2], cv=GroupKFold(3))

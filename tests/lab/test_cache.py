@@ -3,7 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from regress_lab.studies.cache import Cache
+from regress_core import LWR
+from regress_core.scoring import Fitted
+from regress_lab.studies.cache import Cache, size_of
 
 
 def test_a_class_that_arrives_together_computes_once():
@@ -25,3 +27,11 @@ def test_the_bound_is_in_bytes():
         cache.get(key, lambda: {"nested": [np.zeros(1250)]})
     assert cache.get("c", lambda: None) is not None
     assert cache.get("a", lambda: None) is None
+
+
+def test_a_model_is_measured_again_after_it_has_grown(rng):
+    x = rng.random(16_000)
+    cache, fitted = Cache(10**8), Fitted(LWR(0.1, kernel="tricube").fit(x, x), np.asarray)
+    stored = size_of(fitted)
+    cache.get("curve", lambda: cache.get("fit", lambda: fitted).predict(x[:, None]))
+    assert cache._results.currsize >= size_of(fitted) > 2 * stored

@@ -71,12 +71,12 @@ def test_values_return_to_the_users_units(houses):
 
 def test_models_see_a_finite_matrix(houses):
     dataset = build(houses)
-    transform = dataset.prepare(dataset.X[dataset.train])
+    transform = dataset.learn(dataset.train)[0]
     assert transform.names == ("sold", "town = Ayr", "town = Ely", "town = Hull", "area", "street")
     assert transform.sources.tolist() == [0, 1, 1, 1, 2, 3]
     assert np.isfinite(transform(dataset.X)).all()
     assert_array_equal(transform(dataset.X)[:, 3], houses["town"] == "Hull")
-    assert dataset.select(["street", "sold"]).prepare is None
+    assert dataset.select(["street", "sold"]).prepare is False
     assert_array_equal(dataset.select(["street"]).X[:, 0], houses["street"])
 
 
@@ -90,8 +90,8 @@ def test_held_out_rows_change_nothing_that_is_learned(houses):
     assert_array_equal(after.train, before.train)
     for (kept, held), (kept_after, held_after) in zip(before.cv(), after.cv(), strict=True):
         assert_array_equal(held, held_after)
-        learned = before.prepare(before.X[before.train][kept])
-        learned_after = after.prepare(after.X[after.train][kept_after])
+        learned = before.learn(before.train[kept])[0]
+        learned_after = after.learn(after.train[kept_after])[0]
         assert learned.names == learned_after.names
         assert_array_equal(
             learned(encode(before, houses).X), learned_after(encode(after, houses).X)

@@ -28,7 +28,7 @@ _TAB, _TYPED, _UPLOADED = "new_rows_tab", "Type a row", "Upload rows"
 def predictions_view(analysis: Analysis) -> Predictions | None:
     """Returns the predictions that are on screen, for the download."""
     title, rows = analysis.score(analysis.model).title, counted(len(analysis.dataset.y), "row")
-    st.caption(f"{title}, refitted on all {rows}. {plain(analysis.predictor.fit.describe())}")
+    st.caption(f"{title}, refitted on all {rows}. {plain(analysis.predictor.description)}")
     st.session_state.setdefault(_TAB, _UPLOADED if desk().new_rows else _TYPED)
     tabs = st.tabs([_TYPED, _UPLOADED], key=_TAB, on_change="rerun")
     shown = None

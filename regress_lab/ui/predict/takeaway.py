@@ -12,6 +12,7 @@ from regress_lab.report.page import write_report
 from regress_lab.report.script import FromFiles, FromSample, write_script
 from regress_lab.settings_file import read_settings, write_settings
 from regress_lab.studies.study import Source
+from regress_lab.tables.new_rows import suffix_for
 from regress_lab.tables.read import File
 from regress_lab.ui.controls.data_choices import adopt
 from regress_lab.ui.controls.upload import PASTED, drop_zone
@@ -27,8 +28,8 @@ def downloads(source: Source, analysis: Analysis, predictions: Predictions | Non
     settings, origin = analysis.dataset.settings, _origin(source)
     files: dict[str, tuple[str, Callable[[], str | bytes], str]] = {
         "Predictions": (
-            "predictions.csv",
-            lambda: predictions.file(".csv").data if predictions else b"",
+            f"predictions{suffix_for(predictions.rows) if predictions else '.csv'}",
+            lambda: predictions.file().data if predictions else b"",
             "The new rows that are shown above, with their predictions and intervals.",
         ),
         "Report": (

@@ -1,0 +1,32 @@
+"""A pandas data frame, as a table."""
+
+import pandas as pd
+
+from regress_lab.tables.limits import limits
+from regress_lab.tables.names import distinct_names
+from regress_lab.tables.table import Table
+
+
+def table_of_frame(frame: pd.DataFrame) -> Table:
+    """An index of dates, or one with a name, counts as a column."""
+    limits().check_shape(*frame.shape)
+    is_data = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex) or any(frame.index.names)
+    frame = frame.reset_index(drop=not is_data, allow_duplicates=True).infer_objects()
+    notes: list[str] = []
+    names = distinct_names([str(name) for name in frame.columns], notes)
+    columns = {name: _plain(frame.iloc[:, at]) for at, name in enumerate(names)}
+    return Table(pd.DataFrame(columns), name="The data frame", notes=tuple(notes))
+
+
+def _plain(column: pd.Series) -> pd.Series:
+    """Numbers, dates or text, whichever of pandas' many types holds them."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.to_timestamp()
+    if column.dtype.kind == "m":
+        return column.dt.total_seconds()
+    if column.dtype.kind in "biuf":
+        return column.astype(float) if column.hasnans else column
+    held = pd.api.types.infer_dtype(column)
+    if held in ("date", "datetime", "datetime64"):
+        return pd.to_datetime(column, utc=True).dt.tz_localize(None)
+    return column.astype(float) if held in ("decimal", "boolean") else column.astype("str")
