@@ -1,20 +1,23 @@
 import streamlit as st
 
+from regress_lab.player.markup import plain
+from regress_lab.ui.controls.columns import column_controls, next_step, roles_table
 from regress_lab.ui.controls.upload import upload_box
-from regress_lab.ui.heading import heading
+from regress_lab.ui.live import show_figure
 from regress_lab.ui.router import open_page
-from regress_lab.ui.text import plain
-from regress_lab.ui.views.columns import column_controls, next_step, roles_table
-from regress_lab.ui.views.overview import facts, scatter_grid
+from regress_lab.ui.screen import heading, show_view
+from regress_lab.ui.visitor import address
+from regress_lab.views.overview import facts
+from regress_lab.views.screens import SCREENS
 
 PREVIEW_CELLS = 20_000
 
 visit = open_page()
 study, source = visit.study, visit.study.source
-heading("What is in the data?", study)
+heading(SCREENS["data"].title, study)
 left, right = st.columns(2, gap="large")
 with left:
-    facts(study)
+    show_figure(facts(study, False))
     about = [source.sample.about] if source.sample else []
     st.caption(plain(" ".join([*about, *source.table.notes, *study.dataset.notes])))
 with right:
@@ -22,7 +25,7 @@ with right:
     if source.sample is None:
         next_step(visit)
 column_controls(visit)
-scatter_grid(study)
+show_view(SCREENS["data"].view(address.link(), visit))
 
 with st.expander("Columns: each one's role, and why", expanded=source.sample is None):
     roles_table(visit)

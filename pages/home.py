@@ -1,19 +1,18 @@
 import streamlit as st
 
+from regress_lab.player.markup import plain
+from regress_lab.ui.live import show_figure
 from regress_lab.ui.router import open_page, page_path
-from regress_lab.ui.text import plain
-from regress_lab.ui.views.hero import hero
 from regress_lab.ui.visitor import address
+from regress_lab.views.hero import HEADLINE, INVITATION, hero
 
-source = open_page().study.source
-st.title("Predict a number from the rows that resemble it", anchor=False)
-st.markdown(
-    "Each point of this curve is the mean of its k nearest neighbours. **Drag k**, and watch it "
-    "go from chasing the noise to missing the shape."
-)
+study = open_page().study
+source = study.source
+st.title(HEADLINE, anchor=False)
+st.markdown(INVITATION)
 chart, ways_on = st.columns([7, 3], gap="large")
 with chart:
-    hero()
+    show_figure(hero(study))
 
 
 def way_on(page: str, label: str, icon: str, caption: str, **link: str) -> None:

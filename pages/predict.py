@@ -1,10 +1,10 @@
 import streamlit as st
 
-from regress_lab.ui.heading import heading
 from regress_lab.ui.predict.predictions import predictions_view
 from regress_lab.ui.predict.takeaway import downloads, settings_loader
 from regress_lab.ui.predict.verdict import columns_view, verdict_view
 from regress_lab.ui.router import open_page
+from regress_lab.ui.screen import heading
 
 visit = open_page()
 study = visit.study

@@ -1,7 +1,4 @@
-from regress_lab.ui.heading import heading
 from regress_lab.ui.router import open_page
-from regress_lab.ui.views.stems import stem_plots
+from regress_lab.ui.screen import show_screen
 
-study = open_page().study
-heading("Which variable predicts best on its own?", study)
-stem_plots(study)
+show_screen("variables", open_page())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regress_lab.charts import style
-from regress_lab.charts.scene import Scene, by_knob
+from regress_lab.charts.scene import Motion, Scene, by_knob
 from regress_lab.charts.style import dots, faded, figure, line, plain_axis
 from regress_lab.studies.dimensions import BIN_EDGES, DIMENSIONS, Spread
 
@@ -20,7 +20,9 @@ def distances_scene(spreads: Sequence[Spread]) -> Scene:
     ]
     moves = by_knob(0, "y", heights), by_knob(1, "x", [[each.nearness] * 2 for each in spreads])
     x_axis = plain_axis("distance, as a share of the farthest", range=[-0.02, 1.02])
-    return Scene(figure(traces, xaxis=x_axis, yaxis=plain_axis("% of rows", range=[0, top])), moves)
+    return Scene(
+        figure(traces, xaxis=x_axis, yaxis=plain_axis("% of rows", range=[0, top])), Motion(moves)
+    )
 
 
 def dilution_scene(spreads: Sequence[Spread]) -> Scene:
@@ -33,4 +35,4 @@ def dilution_scene(spreads: Sequence[Spread]) -> Scene:
     moves = by_knob(2, "x", DIMENSIONS), by_knob(2, "y", errors)
     x_axis = plain_axis("variables", type="log", range=[-0.1, 3.1], tickvals=[1, 10, 100, 1000])
     y_axis = plain_axis("validation error", range=[0, 1.15 * baselines[0]])
-    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), moves)
+    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), Motion(moves))

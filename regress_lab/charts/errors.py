@@ -9,7 +9,7 @@ from regress_core import ErrorCurve
 from regress_core.checks import Floats
 from regress_lab.charts import style
 from regress_lab.charts.labels import levels
-from regress_lab.charts.scene import Move, Scene, by_knob
+from regress_lab.charts.scene import Motion, Move, Scene, by_knob
 from regress_lab.charts.style import Trace, dots, faded, figure, line, plain_axis
 
 
@@ -80,7 +80,7 @@ def error_scene(
     across = spaced(values[0], values[-1], 60)
     as_drawn = np.array([np.interp(across, values, error) for error in stacked])
     marks = levels(references, as_drawn, top)
-    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis, **marks), moves)
+    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis, **marks), Motion(moves))
 
 
 def _uncertainty(curve: ErrorCurve) -> list[Trace]:

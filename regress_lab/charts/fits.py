@@ -4,15 +4,16 @@ import numpy as np
 
 from regress_core.checks import Floats
 from regress_lab.charts import style
-from regress_lab.charts.scene import Move, Neighbourhood, Pick, Scene, by_knob
+from regress_lab.charts.scene import Motion, Move, Neighbourhood, Pick, Rings, Scene, by_knob
 from regress_lab.charts.style import Trace, axis, dots, faded, figure, line, on_axis, padded
 from regress_lab.studies.fits import Cloud, Curves, Probes
+from regress_lab.studies.nearest import Nearest
 from regress_lab.tables.variable import MILLISECONDS_A_DAY
 
 _RINGS = {"color": "rgba(0,0,0,0)", "line": {"color": style.QUERY, "width": 1.5}, "opacity": 1}
 _QUERY = {"color": "#1d2130", "size": 14, "symbol": "x", "line": {"color": "white", "width": 1.5}}
 _UNLISTED = {"showlegend": False, "hoverinfo": "skip"}
-RINGS_TRACE = 3  # in a cloud's scene
+_UNPLACED = np.array([np.nan])  # until the browser places it; Plotly drops an empty trace
 
 
 def curve_scene(curves: Curves, name: str, probes: Probes | None = None) -> Scene:
@@ -43,13 +44,13 @@ def curve_scene(curves: Curves, name: str, probes: Probes | None = None) -> Scen
         "yaxis": axis(outcome, y_range),
     }
     if probes is None:
-        return Scene(figure(traces, **layout), tuple(moves))
+        return Scene(figure(traces, **layout), Motion(tuple(moves)))
 
     first = len(traces)
     shade = {"fill": "tozeroy", "fillcolor": faded(style.QUERY, 0.22), "yaxis": "y2"}
     traces += [
-        line("Weights", [np.nan], probes.profile, {"color": style.QUERY, "width": 1}, **shade),
-        dots("Neighbours", [np.nan], [np.nan], _RINGS, **_UNLISTED),
+        line("Weights", _UNPLACED, probes.profile, {"color": style.QUERY, "width": 1}, **shade),
+        dots("Neighbours", _UNPLACED, _UNPLACED, _RINGS, **_UNLISTED),
     ]
     if probes.slopes is not None:
         ends = curves.grid[[0, -1]] - probes.queries[:, None]
@@ -74,10 +75,10 @@ def curve_scene(curves: Curves, name: str, probes: Probes | None = None) -> Scen
     )
     layout["yaxis2"] = {"overlaying": "y", "range": [0, 4], "visible": False, "fixedrange": True}
     pick = Pick(marker, len(probes.queries), by_x=True)
-    return Scene(figure(traces, **layout), tuple(moves), neighbourhood, pick)
+    return Scene(figure(traces, **layout), Motion(tuple(moves), neighbourhood, pick=pick))
 
 
-def cloud_scene(cloud: Cloud) -> Scene:
+def cloud_scene(cloud: Cloud, nearest: Nearest) -> Scene:
     """The surface of two variables; for any others, predicted against actual."""
     outcome, (examples, predictions) = cloud.outcome, cloud.examples
     limits = padded(np.r_[cloud.train.y, cloud.test.y])
@@ -95,6 +96,7 @@ def cloud_scene(cloud: Cloud) -> Scene:
             by_knob(2, "y", on_axis(outcome, cloud.test_predictions)),
         ]
         query = on_axis(outcome, examples.y)[None], on_axis(outcome, predictions)
+        ringed = on_axis(outcome, nearest.y), query[1][..., None]
         x_axis, y_axis = axis(outcome, limits), axis(outcome, limits)
         x_axis["title"]["text"] = "actual " + x_axis["title"]["text"]
         y_axis["title"]["text"] = "predicted"
@@ -107,18 +109,21 @@ def cloud_scene(cloud: Cloud) -> Scene:
         moves = [by_knob(0, "z", on_axis(outcome, cloud.surfaces), columns=len(cloud.axes[0]))]
         across, up = _place(cloud, examples.X)
         query = across[None], up[None]
+        ringed = _place(cloud, nearest.X)
         x_axis, y_axis = (
             axis(first, padded(cloud.axes[0], 0.01)),
             axis(second, padded(cloud.axes[1], 0.01)),
         )
-    traces += [dots("Rows behind it", [np.nan], [np.nan], _RINGS), dots("Query", [], [], _QUERY)]
+    traces += [dots("Rows behind it", _UNPLACED, _UNPLACED, _RINGS), dots("Query", [], [], _QUERY)]
     moves += [Move(4, "x", query[0][..., None]), Move(4, "y", query[1][..., None])]
-    pick = Pick(4, len(examples.y), by_x=False)
-    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), tuple(moves), pick=pick)
+    sizes = np.where(nearest.weights > 1e-3, 4 + 12 * np.sqrt(nearest.weights), 0).astype(np.uint8)
+    rings, pick = Rings(3, *ringed, sizes), Pick(4, len(examples.y), by_x=False)
+    motion = Motion(tuple(moves), rings=rings, pick=pick)
+    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), motion)
 
 
 def _place(cloud: Cloud, X: Floats) -> tuple[Floats, Floats]:
-    return on_axis(cloud.variables[0], X[:, 0]), on_axis(cloud.variables[1], X[:, 1])
+    return on_axis(cloud.variables[0], X[..., 0]), on_axis(cloud.variables[1], X[..., 1])
 
 
 def _surface(cloud: Cloud, axes: tuple[Floats, Floats]) -> Trace:
@@ -138,16 +143,3 @@ def _surface(cloud: Cloud, axes: tuple[Floats, Floats]) -> Trace:
             "thickness": 12,
         },
     }
-
-
-def rings(
-    cloud: Cloud, X: Floats, y: Floats, weights: Floats, prediction: float
-) -> tuple[Move, ...]:
-    """Mark the rows behind a prediction: in place on a surface, else by their actual values."""
-    if cloud.axes is None:
-        where = on_axis(cloud.outcome, y), on_axis(cloud.outcome, np.full(len(y), prediction))
-    else:
-        where = _place(cloud, X)
-    sizes = 4 + 12 * np.sqrt(np.abs(weights) / np.abs(weights).max(initial=1e-300))
-    arrays = {"x": where[0], "y": where[1], "size": sizes}
-    return tuple(Move(RINGS_TRACE, name, array[None, None]) for name, array in arrays.items())

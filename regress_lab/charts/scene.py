@@ -4,23 +4,30 @@ from dataclasses import dataclass
 
 import numpy as np
 import plotly.graph_objects as go
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from regress_core.checks import Floats
+
+Position = tuple[int, int]  # of the knob and of the query
+
+
+def row_at(table: NDArray, position: Position) -> NDArray:
+    """A table is (knob values, queries, length). Its last row serves all later positions."""
+    (knob, query), (knobs, queries, _) = position, table.shape
+    return table[min(knob, knobs - 1), min(query, queries - 1)]
 
 
 @dataclass(frozen=True, eq=False)
 class Move:
-    """One array of one trace. `table` is (knob values, queries, length); 1 means "for all"."""
+    """One array of one trace. `table` holds it for each position; see `row_at`."""
 
     trace: int
     attribute: str
     table: Floats
     columns: int = 0  # where the array is a matrix
 
-    def at(self, knob: int, query: int) -> Floats:
-        knobs, queries, _ = self.table.shape
-        row = self.table[knob if knobs > 1 else 0, query if queries > 1 else 0]
+    def at(self, position: Position) -> Floats:
+        row = row_at(self.table, position)
         return row.reshape(-1, self.columns) if self.columns else row
 
 
@@ -56,14 +63,24 @@ class Pick:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
-    figure: go.Figure
+class Rings:
+    """Rings around the rows that weigh most. All are tables; sizes fall, and 0 draws none."""
+
+    trace: int
+    x: Floats
+    y: Floats  # one value serves every ring
+    size: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
     moves: tuple[Move, ...] = ()
     neighbourhood: Neighbourhood | None = None
+    rings: Rings | None = None
     pick: Pick | None = None
 
-    def at(self, knob: int = 0, query: int = 0) -> go.Figure:
-        """The figure, moved to these positions."""
-        for move in self.moves:
-            self.figure.data[move.trace][move.attribute] = move.at(knob, query)
-        return self.figure
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    figure: go.Figure
+    motion: Motion = Motion()

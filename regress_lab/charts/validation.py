@@ -7,7 +7,7 @@ from regress_core.bias_variance import BiasVariance
 from regress_core.losses import LOSSES
 from regress_lab.charts import style
 from regress_lab.charts.errors import knob_axis
-from regress_lab.charts.scene import Scene, by_knob
+from regress_lab.charts.scene import Motion, Scene, by_knob
 from regress_lab.charts.style import Trace, dots, faded, figure, line, padded, plain_axis
 from regress_lab.studies.folds import FoldMap
 
@@ -71,7 +71,7 @@ def resampled_scene(result: BiasVariance) -> Scene:
     spread = 2.5 * np.sqrt(result.noise[0])
     y_axis = plain_axis("y", range=padded(np.r_[result.truth - spread, result.truth + spread]))
     moves = by_knob(0, "y", fits.reshape(values, -1)), by_knob(1, "y", result.mean_fit)
-    return Scene(figure(traces, xaxis=plain_axis("x"), yaxis=y_axis), moves)
+    return Scene(figure(traces, xaxis=plain_axis("x"), yaxis=y_axis), Motion(moves))
 
 
 def decomposition_scene(result: BiasVariance, knob: str) -> Scene:
@@ -87,4 +87,4 @@ def decomposition_scene(result: BiasVariance, knob: str) -> Scene:
     parts = np.c_[result.bias2, result.variance, total]
     moves = by_knob(4, "x", np.repeat(values[:, None], 3, axis=1)), by_knob(4, "y", parts)
     y_axis = plain_axis("expected squared error", range=[0, top or 1])
-    return Scene(figure(traces, xaxis=knob_axis(knob, values), yaxis=y_axis), moves)
+    return Scene(figure(traces, xaxis=knob_axis(knob, values), yaxis=y_axis), Motion(moves))

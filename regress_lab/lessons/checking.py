@@ -74,6 +74,6 @@ def readings(response: str) -> list[float]:
     number = re.split("[=≈~]", response)[-1].strip()
     if not (marks := marks_of(number)):
         raise InputError(f"{quoted(response)} is not a number. Type one, such as 12 or 0.25.")
-    cell = pd.Series([number], dtype="str")
+    cell = pd.Series([number.replace("%", "")], dtype="str")
     numbers = list(dict.fromkeys(parse_numbers(cell, mark).item() for mark in marks))
     return numbers + [round(each / 100, 12) for each in numbers if "%" in number]

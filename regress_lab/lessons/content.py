@@ -27,7 +27,7 @@ from regress_lab.studies.study import Source, Study
 from regress_lab.tables.samples import catalogue
 from regress_lab.wording import named, quoted
 
-View = Literal[
+ViewName = Literal[
     "scatter", "baseline", "knn", "scikit-learn", "folds", "variables", "weights",
     "costs", "time-order", "bias-variance", "dimensions", "lwr", "gallery",
 ]  # fmt: skip
@@ -100,7 +100,7 @@ class Start(_Part):
 class Step(_Part):
     id: Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
     title: str
-    views: tuple[View, ...] = ()
+    views: tuple[ViewName, ...] = ()
     start: Start = Start()
     data: DatasetName | None = None
     data_if_one_variable: DatasetName | None = None

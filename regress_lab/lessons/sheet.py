@@ -37,8 +37,12 @@ class Sheet:
         return before if before and before.question == question else Attempt(question)
 
     def frame(self, number: int, lesson: Lesson) -> pd.DataFrame:
+        columns = "dataset lesson step title exercise question answer result tries"
+        return pd.DataFrame(self.rows(number, lesson), columns=columns.split())
+
+    def rows(self, number: int, lesson: Lesson) -> list[tuple[str | int, ...]]:
         """One row for each exercise of the lesson, answered or not."""
-        rows = []
+        rows: list[tuple[str | int, ...]] = []
         for position, step in enumerate(lesson.steps, 1):
             for index in range(1, len(step.exercises) + 1):
                 attempt = self.attempts.get(place_of(number, step, index), Attempt(""))
@@ -46,10 +50,9 @@ class Sheet:
                 rows.append(
                     (*where, attempt.question, attempt.response, attempt.result, attempt.tries)
                 )
-        columns = "dataset lesson step title exercise question answer result tries"
-        return pd.DataFrame(rows, columns=columns.split())
+        return rows
 
     def score(self, number: int, lesson: Lesson) -> tuple[int, int]:
         """How many of the lesson's exercises are right, and how many there are."""
-        results = self.frame(number, lesson)["result"]
-        return int((results == "right").sum()), len(results)
+        results = [row[-2] for row in self.rows(number, lesson)]
+        return results.count("right"), len(results)

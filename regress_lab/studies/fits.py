@@ -192,13 +192,12 @@ def cloud(setup: Setup, values: ArrayLike) -> Cloud:
     )
 
 
-@remembered("Fitting")
-def local_plane(setup: Setup, tau: float, query: Floats) -> tuple[float, Floats]:
-    """The intercept and the slopes."""
-    model = fit(setup).at(tau)
+def local_planes(setup: Setup, taus: Floats, queries: Floats) -> tuple[Floats, Floats]:
+    """The intercepts (τ, queries), and the slopes (τ, queries, variables)."""
+    model = fit(setup).model
     assert isinstance(model, LWR)
-    (intercept,), (slopes,) = model.local_line(query[None])
-    return intercept, slopes
+    heights, slopes = model.line_path(queries, taus)
+    return heights - (slopes * queries).sum(axis=-1), slopes
 
 
 def _by_target(points: Points) -> Points:

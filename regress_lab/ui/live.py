@@ -1,122 +1,117 @@
-"""Charts that follow a slider while it is dragged.
+"""Live figures in Streamlit. Each part is sent once, and `live.js` then plays the frames."""
 
-Streamlit redraws a chart whose figure changed, which blinks and loses the zoom. So a figure is
-sent once, outside the sliders' fragment, with all its frames; `live.js` shows the right one.
-"""
-
-import base64
-import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, assert_never
 
-import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from regress_lab.charts.numbers import chart_numbers
-from regress_lab.charts.scene import Move, Scene
+from regress_lab.charts.scene import Position
 from regress_lab.charts.style import HEIGHT
-from regress_lab.spreadsheet import to_csv
+from regress_lab.player.assets import SCRIPT
+from regress_lab.player.chart import CONFIG, Chart
+from regress_lab.player.figure import Columns, Grid, LiveFigure, Note, Part, Slider
+from regress_lab.player.text import Text
+from regress_lab.ui.visitor import address
+from regress_lab.views.knob import position_of
 
-_CONFIG = {
-    "displayModeBar": "hover",
-    "doubleClick": "reset",
-    "showTips": False,
-    # Autoscale would let a wild fit set the axes.
-    "modeBarButtonsToRemove": ["autoScale2d", "zoomIn2d", "zoomOut2d", "pan2d", "zoom2d"],
-}
-_follower = st.components.v2.component(
-    "live_charts", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_ON_SHOW = "charts on show"
+_player = st.components.v2.component(
+    "player", js=SCRIPT + Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 )
 
 
-@dataclass
-class Cursor:
-    """The frame on screen. The fragment moves it, so that downloads match the chart."""
+class _Prepared(go.Figure):
+    """Streamlit validates a plain dict and copies a figure, each at many times the cost of this."""
 
-    knob: int = 0
-    query: int = 0
+    def __init__(self, spec: dict[str, Any]) -> None:
+        self._spec = spec
 
-
-@dataclass(frozen=True)
-class Slider:
-    key: str
-    values: Sequence[int] | None = None  # for a numeric slider; others give their own position
+    def to_dict(self) -> dict[str, Any]:
+        return self._spec
 
 
-def show_chart(key: str, chart: Scene | go.Figure, alt: str, cursor: Cursor | None = None) -> None:
-    """Draw a chart, with a button that downloads its numbers."""
-    scene, at = chart if isinstance(chart, Scene) else Scene(chart), cursor or Cursor()
-    with st.container(key=f"chart_{key}", gap=None):
-        figure = scene.at(at.knob, at.query)
-        # style.css sizes the charts of the usual height, to suit the screen.
-        height: Any = "stretch" if figure.layout.height == HEIGHT else "content"
-        st.plotly_chart(figure, height=height, key=key, config=_CONFIG, alt=alt)
-        st.download_button(
-            "CSV",
-            lambda: to_csv(chart_numbers(scene.at(at.knob, at.query))),
-            f"{key}.csv",
-            "text/csv",
-            key=f"csv_{key}",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
+def start_player() -> None:
+    """Once a run, before any figure."""
+    st.session_state[_ON_SHOW] = {}
+    _serve_numbers()
+
+
+@st.fragment
+def _serve_numbers() -> None:
+    """A download button would not hear where the sliders are, so the script asks for the file."""
+    asked, answer = st.session_state.get("unseen_numbers", {}).get("chart"), {}
+    if isinstance(asked, str) and asked in st.session_state[_ON_SHOW]:
+        figure, chart = st.session_state[_ON_SHOW][asked]
+        address.catch_up()
+        answer = {"chart": asked, "csv": chart.csv(position_of(address.link(), figure)).decode()}
+        address.write()
+    _player(key="unseen_numbers", data={"numbers": answer}, on_chart_change=lambda: None)
+
+
+def rerun_on_release() -> None:
+    """Run the fragment that calls this again whenever a moved slider is let go."""
+    _player(key="unseen_release", data={"listens": True}, on_release_change=lambda: None)
+
+
+def show_chart(key: str, figure: go.Figure, alt: str) -> None:
+    show_figure(LiveFigure([Chart.of(key, figure, alt)]))
+
+
+def show_figure(figure: LiveFigure) -> None:
+    position = position_of(address.link(), figure)
+    for part in figure.parts:
+        _show(part, figure, position)
+    if figure.sliders:
+        _player(key=f"unseen_frames_{figure.name}", data=figure.frames)
+
+
+def _show(part: Part, figure: LiveFigure, position: Position) -> None:
+    match part:
+        case Slider():
+            _slider(part, position[figure.sliders.index(part)])
+        case Chart():
+            st.session_state[_ON_SHOW][part.key] = figure, part
+            # style.css sizes the charts of the usual height, to suit the screen.
+            height: Any = "stretch" if part.layout["height"] == HEIGHT else part.layout["height"]
+            spec = _Prepared(figure.spec(part, position))
+            st.plotly_chart(spec, height=height, key=part.key, config=CONFIG, alt=part.alt)
+        case Text():
+            st.html(figure.html(part, position))
+        case Note():
+            _note(part)
+        case Columns():
+            columns = st.columns(part.widths, gap="medium")
+            for column, stack in zip(columns, part.stacks, strict=True):
+                with column:
+                    for each in stack:
+                        _show(each, figure, position)
+        case Grid():
+            with st.container(key=f"grid_{'small_' * part.small}{part.charts[0].key}"):
+                for chart in part.charts:
+                    _show(chart, figure, position)
+        case _:
+            assert_never(part)
+
+
+def _slider(slider: Slider, at: int) -> None:
+    address.put_slider(slider.key, slider.values[at])
+    if slider.kind == "count":
+        st.slider(slider.label, 1, slider.values[-1], key=slider.key, on_change="ignore")
+    else:
+        labels = dict(zip(slider.values, slider.labels, strict=True))
+        st.select_slider(
+            slider.label,
+            slider.values,
+            format_func=lambda value: labels.get(value, value),
+            key=slider.key,
+            on_change="ignore",
         )
 
 
-def follow(
-    key: str, scenes: Mapping[str, Scene], knob: Slider, query: Slider | None = None
-) -> None:
-    """Make the charts with these keys follow the sliders."""
-    charts = {
-        name: _moved(scene, scene.moves)
-        | {"neighbourhood": scene.neighbourhood, "pick": scene.pick}
-        for name, scene in scenes.items()
-    }
-    _mount(key, {"knob": knob, "query": query, "charts": charts})
-
-
-def listen(
-    key: str,
-    on_pick: Callable[[int], None],
-    scenes: Mapping[str, Scene],
-    patches: Mapping[str, Sequence[Move]],
-) -> None:
-    """Inside a fragment: hear clicks on the charts, and change traces that have no frames."""
-
-    def picked() -> None:
-        if isinstance(position := st.session_state[key].get("pick"), int):
-            on_pick(position)
-
-    charts = {name: _moved(scenes[name], moves) for name, moves in patches.items()}
-    _mount(key, {"clicks": True, "charts": charts}, on_pick_change=picked)
-
-
-def _moved(scene: Scene, moves: Sequence[Move]) -> dict[str, Any]:
-    return {"traces": ",".join(trace.name for trace in scene.figure.data), "moves": moves}
-
-
-def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
-    with st.container(key=f"unseen_{key}"):
-        _follower(key=key, data=json.dumps(data, default=_packed), **callbacks)
-
-
-def _packed(part: Any) -> Any:
-    """Tables travel as float32, measured so that neither an offset nor a huge unit hurts."""
-    if is_dataclass(part):
-        return vars(part)
-    finite = part[np.isfinite(part)]
-    glance = finite[:: 1 + finite.size // 1000] if finite.size else np.zeros(1)
-    low, middle, high = np.percentile(glance, [5, 50, 95], method="nearest")
-    offset = middle if abs(middle) / 100 > high - low else 0.0
-    scale = 2.0 ** (np.frexp(max(abs(low - offset), abs(high - offset)))[1] - 1)
-    with np.errstate(over="ignore"):
-        packed = ((part - offset) / scale).astype("<f4").tobytes()
-    return {
-        "shape": part.shape,
-        "offset": offset,
-        "scale": scale,
-        "bytes": base64.b64encode(packed).decode(),
-    }
+def _note(note: Note) -> None:
+    if note.kind == "header":
+        st.header(note.text, anchor=False)
+    else:
+        show = {"text": st.markdown, "caption": st.caption, "info": st.info, "warning": st.warning}
+        show[note.kind](note.text)  # type: ignore[operator]

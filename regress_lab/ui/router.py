@@ -7,15 +7,19 @@ import streamlit as st
 
 from regress_core import InputError
 from regress_lab.locations import APP_FOLDER
+from regress_lab.player.assets import STYLE
+from regress_lab.player.markup import plain
 from regress_lab.ui.controls.share import share_controls
-from regress_lab.ui.controls.sidebar import Visit, choose_data
+from regress_lab.ui.controls.sidebar import choose_data
 from regress_lab.ui.controls.upload import ask_for_the_file, upload_box
+from regress_lab.ui.live import start_player
 from regress_lab.ui.server.process import give_way
-from regress_lab.ui.text import plain, show_error
+from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.tabs import meet_the_tab
 from regress_lab.ui.visitor.uploads import read_offer
 from regress_lab.ui.waiting import PROGRESS_SLOT
+from regress_lab.views.data_choices import Visit
 
 PAGES = {
     "home": ("Home", "home"),
@@ -28,7 +32,7 @@ PAGES = {
     "lessons": ("Lessons", "school"),
 }
 _HERE = Path(__file__).parent
-_STYLE = f"<style>{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
+_STYLE = f"<style>{STYLE}{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _visit: ContextVar[Visit] = ContextVar("visit")
 
@@ -48,9 +52,11 @@ def route() -> None:
     st.html(_STYLE)
     meet_the_tab()
     address.read()
+    start_player()
     give_way()
     notices = st.container(key="notices")
     st.session_state[PROGRESS_SLOT] = notices.empty()
+    visit = None
     with st.container(key="page"):
         try:
             read_offer()
@@ -60,7 +66,7 @@ def route() -> None:
             upload_box()
         else:
             _show(page, visit)
-    share_controls()
+    share_controls(page.url_path or "home", visit)
     for notice in dict.fromkeys(address.take_notices()):
         notices.warning(plain(notice), icon=":material/info:")
     address.write()

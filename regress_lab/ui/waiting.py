@@ -7,8 +7,6 @@ from collections.abc import Iterator
 import streamlit as st
 
 from regress_core.scoring import Progress
-from regress_lab.studies.study import Source, Study
-from regress_lab.tables.samples import BUILT_IN
 
 PROGRESS_SLOT = "progress slot"
 
@@ -28,8 +26,3 @@ def on_the_page(doing: str) -> Iterator[Progress]:
         yield report
     if bar:
         bar.empty()
-
-
-def sample_study(name: str) -> Study:
-    """A built-in sample with its own settings, whatever the visitor has chosen."""
-    return Source.of_sample(BUILT_IN[name], on_the_page).study()

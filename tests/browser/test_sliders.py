@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from regress_core import KNN
 from regress_lab.tables.build import build_dataset
 from regress_lab.tables.samples import BUILT_IN
-from tests.browser.driving import drawing, grab, settle, text_of, visit
+from tests.browser.driving import choose, drawing, go_to, grab, settle, text_of, visit
 
 PLOT = "document.querySelector('.st-key-fit .js-plotly-plot')"
 
@@ -30,20 +31,120 @@ def changes(page, before):
     return False
 
 
+def words(page):
+    return page.locator("[data-text]").all_inner_texts()
+
+
+def messages_sent(page):
+    """A list that grows with all that the page sends, bar its requests for its own files."""
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.on("request", lambda request: "/static/" in request.url or sent.append(request.url))
+    return sent
+
+
+def drag(page, key, share):
+    """Returns the slider's new setting, once the address has it."""
+    address = page.url
+    grab(page, page.locator(f".st-key-{key}"))(share)
+    page.mouse.up()
+    value = page.locator(f".st-key-{key} input").get_attribute("aria-valuetext")
+    expect(page).to_have_url(re.compile(rf"[?&]{key}={value}(&|$)"))
+    assert page.url != address
+    return value
+
+
 @pytest.mark.parametrize("data", ["stock", "concrete", "weighted"])
-def test_every_slider_on_every_page_moves_its_chart_before_release(data, page, needs):
+def test_every_slider_moves_its_chart_words_and_address_in_mid_drag_and_sends_nothing(
+    data, page, needs
+):
+    sent = messages_sent(page)
     expected = {"": 1, "data": 0, "knn": 2, "lwr": 2, "variables": 0, "validation": 1}
     for path, count in expected.items():
         visit(page, needs(f"/{path}?data={data}"))
-        assert drawing(page)
+        assert drawing(page) and sent
+        sent.clear()
         sliders = page.get_by_test_id("stSlider").all()
         assert len(sliders) == count
         for slider in sliders:
-            before, address = drawing(page), page.url
+            before, said, address = drawing(page), words(page), page.url
             grab(page, slider)(0.8)
-            assert changes(page, before) and page.url == address
-            page.mouse.up()
+            assert changes(page, before) and words(page) != said
             expect(page).not_to_have_url(address)
+            page.mouse.up()
+            page.keyboard.press("ArrowLeft")
+        settle(page)
+        assert not sent
+
+
+@pytest.mark.parametrize(
+    "link", ["/knn?data=motorcycle", "/lwr?data=motorcycle&open=formula", "/lwr?second=age"]
+)
+def test_the_words_in_mid_drag_are_those_that_the_server_writes(link, page, new_page):
+    visit(page, link)
+    drag(page, "row" if "second" in link else "query", 0.2)
+    address = page.url
+    grab(page, page.get_by_test_id("stSlider").first)(0.6)
+    expect(page).not_to_have_url(address)
+    served = new_page()
+    served.add_init_script("Response.prototype.arrayBuffer = () => new Promise(() => {})")
+    visit(served, page.url)  # its frames never arrive, so it shows only what the server sent
+    assert words(page) == words(served)
+
+
+def test_what_follows_a_move_sees_it(page):
+    visit(page, "/knn?data=motorcycle")
+    k = drag(page, "k", 0.7)
+    go_to(page, "Variables")
+    go_to(page, "k-NN")
+    expect(page.locator(".st-key-k input")).to_have_value(k)
+
+    k = drag(page, "k", 0.3)
+    page.get_by_text("Every k").click()
+    settle(page)
+    expect(page.locator(".st-key-k input")).to_have_attribute("max", "106")
+    expect(page.locator(".st-key-k input")).to_have_value(k)
+
+    drag(page, "k", 0.9)
+    choose(page, "data", "Wave")
+    assert "k=" not in page.url and "has the lowest validation error" in text_of(page)
+
+
+def test_an_open_panel_follows_each_release(page):
+    visit(page, "/knn?data=wave&k=3&open=rows,code")
+    for share in 0.5, 0.2:
+        k = drag(page, "k", share)
+        expect(page.get_by_text(f"weight × target over {k} rows")).to_be_visible(timeout=60_000)
+        assert f"n_neighbors={k}," in text_of(page)
+
+
+def test_arrow_keys_reach_the_next_k_where_some_are_skipped(page):
+    visit(page, "/knn?data=wave&rows=5000&every=1&k=2000")
+    thumb = page.locator(".st-key-k input")
+    thumb.press("ArrowRight")
+    page.wait_for_url(re.compile(r"k=(?!2000)"))
+    k = re.search(r"\bk=(\d+)", page.url)[1]
+    expect(thumb).to_have_value(k)
+    assert int(k) > 2001 and f"k = {k} " in text_of(page)
+
+
+@pytest.mark.parametrize("link", ["/lwr?data=motorcycle", "/knn?second=age"])
+def test_without_plotlys_internals_its_public_calls_draw_the_same(link, page, new_page):
+    broken, warnings = new_page(), []
+    broken.on("console", lambda message: warnings.append(message.text))
+    for each in page, broken:
+        visit(each, link)
+    broken.evaluate(
+        f"{PLOT}._fullData.forEach(trace => trace._module = {{...trace._module, calc: null}})"
+    )
+    for each in page, broken:
+        for share in 0.3, 0.8:
+            drag(each, "tau" if "lwr" in link else "k", share)
+        settle(each)
+    assert any("public calls" in warning for warning in warnings)
+    shown = "all => all.flatMap(p => p._fullData.map(t => [t.x, t.y, t.z].map(a => [...a ?? []])))"
+    fast, public = (str(p.locator(".js-plotly-plot").evaluate_all(shown)) for p in (page, broken))
+    assert public == fast and drawing(broken) == drawing(page)
 
 
 @pytest.mark.parametrize("variables", ["variable=all", "variable=cement&second=age"])
@@ -103,10 +204,15 @@ def test_a_large_screen_gets_larger_charts(new_page):
 
 
 def test_a_click_moves_the_query(page):
+    sent = messages_sent(page)
     visit(page, "/lwr?data=motorcycle&query=10")
+    sent.clear()
     x = page.evaluate(f"{PLOT}._fullLayout.xaxis.c2p(40) + {PLOT}._fullLayout.xaxis._offset")
     box = page.locator(".st-key-fit .js-plotly-plot").bounding_box()
     page.mouse.click(box["x"] + x, box["y"] + 150)
     page.wait_for_url("**query=40*")
     settle(page)
+    assert not sent
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_role("dialog").locator("code")).to_contain_text("query=40", timeout=60_000)
     assert trace(page, "Query")[0] == pytest.approx([40])

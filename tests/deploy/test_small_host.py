@@ -16,8 +16,8 @@ from regress_lab.studies.study import Source
 from regress_lab.tables import limits as module
 from regress_lab.tables.limits import Limits, limits
 from regress_lab.ui.visitor.desk import desk
-from regress_lab.ui.visitor.marks import Offer
 from regress_lab.ui.visitor.uploads import accept
+from regress_lab.views.marks import Offer
 
 
 def test_a_local_run_keeps_the_full_limits():

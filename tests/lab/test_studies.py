@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,17 +8,22 @@ from numpy.testing import assert_allclose
 from regress_core import KNN, LWR
 from regress_lab.charts.errors import error_scene
 from regress_lab.charts.fits import cloud_scene, curve_scene
-from regress_lab.charts.numbers import chart_numbers
+from regress_lab.player.chart import Chart
 from regress_lab.settings import Settings
 from regress_lab.studies import fits
 from regress_lab.studies.columns import opening_variable
 from regress_lab.studies.explanation import explain_at, rows_behind
 from regress_lab.studies.folds import map_folds
+from regress_lab.studies.nearest import nearest_rows
 from regress_lab.studies.study import Setup, Source
 from regress_lab.studies.tuning import score_every_k, sweep, tune
 from regress_lab.tables.table import Table
 
 MODELS = [(KNN(1), [1, 4, 9]), (KNN(1, weights="distance"), [2, 7]), (LWR(scale=True), [0.2, 1.0])]
+
+
+def numbers_of(scene, knob=0, query=0):
+    return pd.read_csv(io.BytesIO(Chart.of("", scene, "").csv((knob, query))))
 
 
 def study_of(rng, rows=80, **settings):
@@ -36,7 +43,7 @@ def test_every_frame_is_what_a_plain_fit_gives(model, values, logged, rng):
     for position, value in enumerate(values):
         plain = model.clone(**{model.knob: value})
         plain.fit(dataset.X[dataset.train], dataset.y[dataset.train])
-        numbers = chart_numbers(scene.at(position, 30)).groupby("series")
+        numbers = numbers_of(scene, position, 30).groupby("series")
         for name in "fit", "Query":
             drawn = numbers.get_group(name)
             assert_allclose(drawn["y"], plain.predict(see(drawn["x"])), 1e-9)
@@ -48,10 +55,35 @@ def test_every_frame_is_what_a_plain_fit_gives(model, values, logged, rng):
 def test_the_surface_and_the_rows_behind_a_prediction(model, values, rng):
     setup = Setup(study_of(rng, rows=50), model)
     cloud, last = fits.cloud(setup, values), fits.fit(setup).at(values[-1])
-    surface = chart_numbers(cloud_scene(cloud).at(len(values) - 1)).query("series == 'Fit'")
+    scene = cloud_scene(cloud, nearest_rows(setup, np.array(values), cloud.test.X))
+    surface = numbers_of(scene, len(values) - 1).query("series == 'Fit'")
     assert_allclose(surface["z"], last.predict(surface[["x", "y"]].to_numpy()), 1e-9)
     rows = rows_behind(setup.dataset, explain_at(setup, values[-1], cloud.test.X[0]))
     assert_allclose(rows["weight"] @ rows["y"], cloud.test_predictions[-1, 0], 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("model", "values"),
+    [
+        (KNN(1, scale=True), [1, 9, 60, 70]),
+        (KNN(1, weights="distance"), [2, 7]),
+        (LWR(scale=True), [0.001, 0.3, 5]),
+        (LWR(kernel="tricube", neighbors=20, scale=True), [0.5, 1]),
+    ],
+    ids=repr,
+)
+def test_the_rings_have_the_weights_of_the_heaviest_rows(model, values, rng):
+    setup = Setup(study_of(rng, rows=100), model)
+    fitted, queries = fits.fit(setup), setup.dataset.X[:12]  # training rows among them
+    nearest = nearest_rows(setup, np.array(values), queries)
+    rows = (nearest.y[0, :, :, None] == fitted.model.y_).argmax(axis=2)
+    for at, value in enumerate(values):
+        plain = fitted.at(value)
+        weights = (plain.influence if isinstance(plain, KNN) else plain.kernel_weights)(queries)
+        weights /= weights.max(axis=1, keepdims=True)
+        ringed = nearest.weights[min(at, len(nearest.weights) - 1)]
+        assert_allclose(ringed, np.take_along_axis(weights, rows, 1), atol=1e-9)
+        assert_allclose(ringed, -np.sort(-weights)[:, :60], atol=1e-9)
 
 
 def test_a_wild_fit_never_sets_an_axis(rng):
@@ -59,14 +91,14 @@ def test_a_wild_fit_never_sets_an_axis(rng):
     frame = pd.DataFrame({"x": x, "y": rng.normal(size=24)})
     setup = Source.of_table(Table(frame), Settings(test_share=0, folds="loo")).study().usual("lwr")
     curves = fits.curves(setup, [0.01])
-    figure = curve_scene(curves, "fit").at(0)
-    assert np.abs(curves.fits).max() > 1000 and np.abs(figure.layout.yaxis.range).max() < 5
-    assert np.isfinite(figure.data[-1].y).any() and figure.data[-1].name == "Off the chart"
+    scene = curve_scene(curves, "fit")
+    assert np.abs(curves.fits).max() > 1000 and np.abs(scene.figure.layout.yaxis.range).max() < 5
+    assert np.isfinite(numbers_of(scene).query("series == 'Off the chart'")["y"]).any()
     errors = tune(setup)
     errors.validation[0] = 1e9
-    figure = error_scene(errors, "tau", "squared", {"Mean baseline": 1.5}).at(0)
-    assert figure.layout.yaxis.range[1] == 3
-    assert chart_numbers(figure).query("series == 'Off the chart'")["x"].tolist() == [0.01]
+    scene = error_scene(errors, "tau", "squared", {"Mean baseline": 1.5})
+    assert scene.figure.layout.yaxis.range[1] == 3
+    assert numbers_of(scene).query("series == 'Off the chart'")["x"].tolist() == [0.01]
 
 
 def test_a_levels_label_avoids_the_curves_on_a_log_axis(rng):

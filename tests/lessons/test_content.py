@@ -4,7 +4,7 @@ from typing import get_args
 import pytest
 
 from regress_core import InputError
-from regress_lab.lessons.content import Start, View, lesson_files, read_lesson
+from regress_lab.lessons.content import Start, ViewName, lesson_files, read_lesson
 from regress_lab.lessons.quantities import ANSWERS, WORDS, Case
 from regress_lab.locations import APP_FOLDER
 
@@ -26,7 +26,7 @@ def test_every_step_has_all_its_parts(number):
 
 
 def test_the_guide_names_everything_that_a_file_can():
-    names = [*WORDS, *ANSWERS, *Case.model_fields, *Start.model_fields, *get_args(View)]
+    names = [*WORDS, *ANSWERS, *Case.model_fields, *Start.model_fields, *get_args(ViewName)]
     assert [name for name in names if f"`{name}`" not in GUIDE] == []
 
 

@@ -33,7 +33,7 @@ def test_the_data_page_gives_the_split_the_baseline_and_the_grid(needs):
 def test_the_published_local_line_can_be_read(name, needs):
     right = RIGHT[f"{name}_line"]
     app = open_link(needs(f"/lwr?data={name}&tau={right['tau']}&query={right['query']}"))
-    shown = re.search(r"Local line: slope (\S+), intercept (\S+)\.\]", text_of(app)).groups()
+    shown = re.search(r"Local line: slope (\S+), intercept (\S+)\.\n", text_of(app)).groups()
     assert_allclose([float(each) for each in shown], [right["slope"], right["intercept"]], 1e-9)
 
 
@@ -80,7 +80,7 @@ def test_a_weak_variable_is_called_weak(needs):
 
 
 def test_the_weight_and_the_gallery_on_weighted(needs):
-    app = open_link(needs("/lwr?data=weighted&tau=0.5&open=gallery"))
+    app = open_link(needs("/lwr?data=weighted&tau=0.5&open=formula,gallery"))
     assert "**0.135**" in text_of(app)
     names = [figure["data"][1]["name"] for figure in figures_of(app)[2:]]
     right = RIGHT["weighted_leave_one_out"]
@@ -88,14 +88,16 @@ def test_the_weight_and_the_gallery_on_weighted(needs):
 
 
 def test_distance_weights_win_on_all_of_concrete_and_lose_on_its_first_variable():
-    assert open_link("/knn?open=weights").table[0].value["Winner"].to_dict() == {
+    winners = re.findall(r"\| (CONCRETE.*?) \|.* (\w+) \|", text_of(open_link("/knn?open=weights")))
+    assert dict(winners) == {
         "CONCRETE, first variable": "uniform",
         "CONCRETE, all variables": "distance",
     }
 
 
 def test_the_scikit_learn_call_follows_the_settings():
-    code = open_link("/knn?k=7&weights=distance&scale=1").code[0].value
+    text = text_of(open_link("/knn?k=7&weights=distance&scale=1&open=code"))
+    code = re.search(r"from sklearn.*X_test\)", text, re.DOTALL)[0]
     names = dict.fromkeys(("X_train", "X_test"), np.eye(9)) | {"y_train": np.arange(9.0)}
     exec(code, names)
     assert (names["model"][-1].n_neighbors, names["model"][-1].weights) == (7, "distance")

@@ -91,8 +91,7 @@ def test_a_random_walk_over_pages_datasets_and_controls(seed, data_file):
         elif chance < 0.25:
             go_to(app, rng.choice(list(PAGES)))
         else:
-            app.session_state["behind"] = rng.random() < 0.2
             panels = [name for name in ("rows", "gallery", "weights") if rng.random() < 0.2]
-            app.session_state["address.chosen"]["open"] = ",".join(panels) or "none"
+            app.session_state["address.link"].chosen["open"] = ",".join(panels) or "none"
             rerun(_act(app, rng))
         assert app.title or app.error

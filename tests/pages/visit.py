@@ -1,6 +1,8 @@
 """Open a page under AppTest, as a link would."""
 
+import html
 import json
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 from streamlit.testing.v1 import AppTest
@@ -34,7 +36,19 @@ def text_of(app):
     kinds = ("title", "markdown", "caption", "warning", "error", "info", "success", "code")
     shown = [element.value for kind in kinds for element in getattr(app, kind)]
     shown += [f"{m.label}: {m.value} {m.proto.delta_description}" for m in app.metric]
+    shown += map(_as_markdown, live_html(app))
     return "\n".join(shown).replace(":small[]", "").replace("\\", "").replace("\u00a0", " ")
+
+
+def live_html(app):
+    """The numbers and sentences that follow the sliders."""
+    return [each.proto.body for each in app.get("html") if "data-text" in each.proto.body]
+
+
+def _as_markdown(markup):
+    for tags, text in ("</?strong>", "**"), ("</dt>", ": "), ("</dd>", " "), ("<[^>]*>", ""):
+        markup = re.sub(tags, text, markup)
+    return html.unescape(markup)
 
 
 def figures_of(app):

@@ -5,12 +5,12 @@ from urllib.parse import urlencode, urlsplit
 import segno
 import streamlit as st
 
-from regress_lab.ui.controls.choice import flag
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.desk import UPLOAD
+from regress_lab.views.data_choices import Visit
 
 
-def share_controls() -> None:
+def share_controls(page: str, visit: Visit | None) -> None:
     pressed = st.sidebar.button("Share", icon=":material/qr_code:", width="stretch")
     if st.session_state.pop("still sharing", False) or pressed:
         _dialog()
@@ -18,7 +18,7 @@ def share_controls() -> None:
 
 @st.dialog("Share this screen")
 def _dialog() -> None:
-    choices, hidden = address.chosen(), flag("hide").value
+    choices, hidden = address.chosen(), address.link().flag("hide").value
     if st.toggle("Hide the test error until the viewer reveals it", hidden) != hidden:
         # Hide it on this screen too, which may be on a projector.
         address.update({} if hidden else {"hide": "1"}, forget=["hide"])

@@ -1,30 +1,26 @@
 """The dataset and its split, chosen once for every page."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
 from regress_core import InputError
-from regress_lab.settings import SPLIT_NAMES
-from regress_lab.studies.study import Source, Study
-from regress_lab.tables.generators import Recipe
+from regress_lab.settings import SPLIT_NAMES, Settings
+from regress_lab.studies.study import Source
 from regress_lab.tables.samples import Sample, catalogue
-from regress_lab.ui.controls.choice import flag, number, one_of, whole
-from regress_lab.ui.controls.data_choices import DataChoices, data_choices, seed_choice
+from regress_lab.ui.controls.choice import show_choice
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.desk import UPLOAD, desk
 from regress_lab.ui.visitor.uploads import in_use, names_an_upload, open_upload
 from regress_lab.ui.waiting import on_the_page
-
-DEFAULT_SAMPLE = "concrete"
-
-
-@dataclass(frozen=True)
-class Visit:
-    """What the sidebar settled on."""
-
-    study: Study
-    choices: DataChoices
+from regress_lab.views.data_choices import (
+    DEFAULT_SAMPLE,
+    DataChoices,
+    Visit,
+    data_choices,
+    open_sample,
+    recipe_choices,
+    visit_of,
+)
+from regress_lab.views.link import DATASET_KEYS, Choice
 
 
 def choose_data() -> Visit | None:
@@ -35,58 +31,70 @@ def choose_data() -> Visit | None:
         titles = {UPLOAD: own.name} | titles
     elif names_an_upload():
         titles = {UPLOAD: "Your file"} | titles
-    data = one_of("data", list(titles), DEFAULT_SAMPLE)
+    data = address.link().one_of("data", list(titles), DEFAULT_SAMPLE)
     address.chosen()["data"] = data.value
-    data.show(
+    show_choice(
+        data,
         st.sidebar.selectbox,
         "Dataset",
-        resets=(*address.DATASET_KEYS, "bias_k"),
+        resets=(*DATASET_KEYS, "bias_k"),
         labels=titles,
         help="It holds on every page. Upload your own on the Data page.",
     )
     source = open_upload() if data.value == UPLOAD else _open(samples[data.value])
     if source is None:
         return None
-    visit = build_visit(source)
+    visit = _build_visit(source)
     with st.sidebar.expander("Test split", icon=":material/call_split:"):
         _split_controls(visit.choices)
     return visit
 
 
 def _open(sample: Sample) -> Source:
-    if not sample.generator:
-        return Source.of_sample(sample, on_the_page)
-    left, right = st.sidebar.columns(2)
-    rows = whole("rows", 5, 20_000, sample.recipe.rows)
-    noise = number("noise", [0, 0.1, 0.3, 0.5, 1, 2], sample.recipe.noise, 0, 100)
-    rows.show(left.number_input, "Rows", step=20, resets=("k", "query", "row", "neighbors"))
-    noise.show(right.selectbox, "Noise", format_func="{:g}".format, help="A standard deviation.")
-    return Source.of_sample(
-        sample, on_the_page, Recipe(rows.value, noise.value, seed_choice().value)
-    )
+    if sample.generator:
+        left, right = st.sidebar.columns(2)
+        rows, noise = recipe_choices(address.link(), sample)
+        resets = ("k", "query", "row", "neighbors")
+        show_choice(rows, left.number_input, "Rows", step=20, resets=resets)
+        show_choice(
+            noise, right.selectbox, "Noise", format_func="{:g}".format, help="A standard deviation."
+        )
+    return open_sample(address.link(), sample, on_the_page)
 
 
-def build_visit(source: Source) -> Visit:
+def _build_visit(source: Source) -> Visit:
     """Choices that give no dataset are undone, back to the last that did."""
-    usual = source.study().dataset.settings
+    source.study()  # a table that gives none at all is an error, and no choice's fault
     worked = st.session_state.get("last good choices", {}).get(source.key, {})
     for attempt in dict(address.chosen()), worked, {}:
         for key in ("target", "drop", "categories", "log", "split", "by", "test", "folds"):
             address.chosen().pop(key, None)
             address.chosen().update({key: attempt[key]} if key in attempt else {})
-        choices = data_choices(source, usual)
         try:
-            settings = choices.settings
-            study = source.study(None if settings == usual else settings)
+            visit = visit_of(address.link(), source)
             break
         except InputError as error:
             address.notify(f"{error} The change was undone.")
     st.session_state["last good choices"] = {source.key: dict(address.chosen())}
-    return Visit(study.without_test_rows() if flag("hide").value else study, choices)
+    return visit
+
+
+def adopt(source: Source, settings: Settings) -> None:
+    """Make stored settings the visitor's choices. Raises InputError where they do not fit."""
+    resolved = source.study(settings).dataset.settings
+    kept = {key: text for key, text in address.chosen().items() if key in ("data", "rows", "noise")}
+    address.update(kept, forget=(*DATASET_KEYS, "seed"))
+    parts = [
+        part
+        for part in vars(data_choices(address.link(), source, resolved)).values()
+        if isinstance(part, Choice)
+    ]
+    address.update({part.key: part.spell(part.value) for part in parts} | {"model": settings.model})
 
 
 def _split_controls(choices: DataChoices) -> None:
-    rule = choices.split.show(
+    rule = show_choice(
+        choices.split,
         st.selectbox,
         "Split the rows",
         resets=("by", "row"),
@@ -94,19 +102,24 @@ def _split_controls(choices: DataChoices) -> None:
         help="Test rows are kept back and choose nothing. The folds follow the same rule.",
     )
     if rule in ("time", "group"):
-        choices.by.show(
+        show_choice(
+            choices.by,
             st.selectbox,
             "By column",
             format_func=lambda name: name or "Row order",
             placeholder="Row order",
         )
     if rule != "given":
-        choices.test.show(
+        show_choice(
+            choices.test,
             st.selectbox,
             "Test rows",
             resets=("row",),
             format_func=lambda share: f"{100 * share:g}%" if share else "None",
         )
-    choices.seed.show(
-        st.number_input, "Seed", help="The same seed gives everyone the same split and folds."
+    show_choice(
+        choices.seed,
+        st.number_input,
+        "Seed",
+        help="The same seed gives everyone the same split and folds.",
     )

@@ -6,16 +6,18 @@ from typing import Any
 
 import streamlit as st
 
+from regress_lab.player.markup import plain
 from regress_lab.tables.limits import limits
 from regress_lab.tables.read import File
 from regress_lab.ui.controls.reading import ReadingControls
 from regress_lab.ui.server.internals import release_upload
-from regress_lab.ui.text import plain, show_error
+from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.desk import UPLOAD, Tray, desk
-from regress_lab.ui.visitor.marks import Offer
 from regress_lab.ui.visitor.tabs import keep_seconds
 from regress_lab.ui.visitor.uploads import in_use, names_an_upload
+from regress_lab.views.link import DATASET_KEYS
+from regress_lab.views.marks import Offer
 from regress_lab.wording import counted, named
 
 PASTED = "Pasted table"
@@ -96,7 +98,7 @@ def ask_for_the_file() -> None:
         )
         st.button(
             f"Go back to {name}",
-            on_click=lambda: address.update({"data": UPLOAD}, forget=address.DATASET_KEYS),
+            on_click=lambda: address.update({"data": UPLOAD}, forget=DATASET_KEYS),
         )
     else:
         st.info("A link holds settings, never data. Upload the same file to see the same screen.")
@@ -127,5 +129,5 @@ def _test_file_box(tray: Tray, offer: Offer) -> None:
 
 def _remove_files() -> None:
     if names_an_upload():
-        address.update({}, forget=("data", *address.DATASET_KEYS))
+        address.update({}, forget=("data", *DATASET_KEYS))
     desk().clear()

@@ -8,22 +8,18 @@ from typing import Any
 import streamlit as st
 
 from regress_core import InputError
-from regress_lab.lessons.content import Lesson, Start, Step, lesson_files, read_lesson
+from regress_lab.lessons.content import Lesson, Step, lesson_files, read_lesson
+from regress_lab.player.markup import plain
 from regress_lab.tables.samples import catalogue
-from regress_lab.ui.controls.choice import one_of
-from regress_lab.ui.controls.sidebar import Visit
+from regress_lab.ui.controls.choice import show_choice
 from regress_lab.ui.router import page_path
 from regress_lab.ui.script import run_script
-from regress_lab.ui.text import plain
 from regress_lab.ui.visitor import address
+from regress_lab.views.data_choices import Visit
+from regress_lab.views.link import DATASET_KEYS
+from regress_lab.views.steps import VIEW_KEYS, step_choice
 
 SHOW_SLIDERS = "show the sliders"
-# What a student changes in one step must not follow them into the next.
-VIEW_KEYS = (
-    *Start.model_fields,
-    *("second", "scale", "neighbors", "row", "grid", "sweep", "degree", "kernel", "ridge"),
-    *("bias_k", "bias_tau", "dimensions", "open"),
-)
 
 
 @dataclass(frozen=True)
@@ -42,8 +38,9 @@ def choose_step(visit: Visit) -> Bookmark:
         address.update({}, forget=VIEW_KEYS)
     files = lesson_files()
     with st.container(horizontal=True, vertical_alignment="center"):
-        current = one_of("lesson", list(files), 1)
-        number = current.show(
+        current = address.link().one_of("lesson", list(files), 1)
+        number = show_choice(
+            current,
             st.segmented_control,
             "Lesson",
             labels={number: f"Lesson {number}" for number in files},
@@ -52,12 +49,12 @@ def choose_step(visit: Visit) -> Bookmark:
             label_visibility="collapsed",
         )
         lesson = read_lesson(files[number])
-        ids = [step.id for step in lesson.steps]
-        chosen = one_of("step", ids, ids[0], lambda id: [id, str(ids.index(id) + 1)])
-        bookmark = Bookmark(number, lesson, ids.index(chosen.value))
+        chosen = step_choice(address.link(), lesson)
+        bookmark = Bookmark(number, lesson, chosen.limits["options"].index(chosen.value))
         with st.container(horizontal=True, wrap=False, width=480, gap="xsmall"):
             _turn(bookmark, -1, "Back", "top", icon=":material/chevron_left:")
-            chosen.show(
+            show_choice(
+                chosen,
                 st.selectbox,
                 "Step",
                 labels={step.id: f"{n}. {step.title}" for n, step in enumerate(lesson.steps, 1)},
@@ -116,7 +113,7 @@ def _change_lesson(old: int, new: int) -> None:
 
 
 def _use_own_data(lesson: Lesson) -> None:
-    address.update({"data": lesson.data}, forget=address.DATASET_KEYS)
+    address.update({"data": lesson.data}, forget=DATASET_KEYS)
 
 
 def scroll_to_top(at: Bookmark) -> None:
@@ -128,5 +125,5 @@ def scroll_to_top(at: Bookmark) -> None:
 def scroll_to_sliders() -> None:
     """An exercise that sets them is below them, on a phone by two screens."""
     if st.session_state.pop(SHOW_SLIDERS, False):
-        scroll = "document.querySelector('.st-key-explorer')?.scrollIntoView({behavior: 'smooth'})"
+        scroll = "document.querySelector('.st-key-fit')?.scrollIntoView({behavior: 'smooth'})"
         run_script("to_sliders", f"/* {time.monotonic()} */ {scroll}")

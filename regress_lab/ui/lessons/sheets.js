@@ -2,7 +2,14 @@
 const NAME = "regress-lab answers";
 
 export default function ({ data, setTriggerValue }) {
-  const kept = sessionStorage.getItem(NAME);
-  if (data.sheets) sessionStorage.setItem(NAME, data.sheets);
-  else if (kept && data.asking) setTriggerValue("kept", kept);
+  if (data.sheets) window.regressLabAnswers = data.sheets;
+  try {
+    if (data.sheets) sessionStorage.setItem(NAME, data.sheets);
+    else window.regressLabAnswers ??= sessionStorage.getItem(NAME);
+  } catch {
+    // A frame on another site may have no storage. The copy then lasts until a reload.
+  }
+  if (!data.sheets && data.asking && window.regressLabAnswers) {
+    setTriggerValue("kept", window.regressLabAnswers);
+  }
 }

@@ -14,7 +14,7 @@ from regress_lab.settings_file import read_settings, write_settings
 from regress_lab.studies.study import Source
 from regress_lab.tables.new_rows import suffix_for
 from regress_lab.tables.read import File
-from regress_lab.ui.controls.data_choices import adopt
+from regress_lab.ui.controls.sidebar import adopt
 from regress_lab.ui.controls.upload import PASTED, drop_zone
 from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address

@@ -10,8 +10,8 @@ import streamlit as st
 
 from regress_lab.analysis.job import Analysis
 from regress_lab.notation import exactly
+from regress_lab.player.markup import plain
 from regress_lab.tables.variable import Variable
-from regress_lab.ui.text import plain
 from regress_lab.ui.visitor import address
 
 _FIELDS_A_LINE = 4

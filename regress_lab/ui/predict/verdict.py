@@ -10,15 +10,15 @@ from regress_lab.analysis.cautions import Caution
 from regress_lab.analysis.job import Analysis
 from regress_lab.analysis.verdict import CLEARLY_WORSE, with_unit
 from regress_lab.charts import verdict as charts
+from regress_lab.player.markup import plain
 from regress_lab.settings import ModelChoice, Settings
 from regress_lab.studies.study import Source, Study
-from regress_lab.ui.controls.choice import one_of
-from regress_lab.ui.controls.data_choices import adopt
-from regress_lab.ui.controls.sidebar import Visit
+from regress_lab.ui.controls.choice import show_choice
+from regress_lab.ui.controls.columns import is_guessed, target_control
+from regress_lab.ui.controls.sidebar import adopt
 from regress_lab.ui.live import show_chart
-from regress_lab.ui.text import plain
-from regress_lab.ui.views.columns import is_guessed, target_control
 from regress_lab.ui.visitor import address
+from regress_lab.views.data_choices import Visit
 
 _COMPARISON = "The validation error of each of five models"
 _REMEDIES = {"time": "Split by time", "groups": "Split by group", "giveaway": "Leave out"}
@@ -35,7 +35,8 @@ def verdict_view(visit: Visit) -> Analysis:
     target_control(visit, picker)
     if is_guessed(visit):
         picker.caption(":orange[:material/warning:] **This target is a guess.** Check it.")
-    model = one_of("model", get_args(ModelChoice), study.source.defaults.model).show(
+    model = show_choice(
+        address.link().one_of("model", get_args(ModelChoice), study.source.defaults.model),
         picker.selectbox,
         "Predict with",
         format_func=({"recommended": "Recommended"} | TITLES).__getitem__,

@@ -1,32 +1,32 @@
-"""The visitor's choices, held as the text that the address bar shows.
+"""The visitor's link, kept in step with the address bar.
 
-Links are stored by users: a key or spelling that has been released keeps its meaning.
+A slider tells the server nothing when it moves. `live.js` writes the new address into a hidden
+field, which arrives with whatever starts the next run, also on another page or in a new session.
 """
 
 from collections.abc import Iterable, Mapping
+from typing import Any
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from regress_lab.ui.visitor.marks import TABLE_KEYS
+from regress_lab.notation import exactly
+from regress_lab.views.link import Link
 
-DATASET_KEYS = (
-    *("rows", "noise", "target", "drop", "categories", "log", "split", "by", "test", "folds"),
-    *("variable", "second", "scale", "neighbors", "k", "tau", "every", "query", "row"),
-    *("grid", "sweep", "model", "typed"),
-    *TABLE_KEYS,
-)
-LASTING_KEYS = (
-    *("data", "seed", "hide", "method", "loss", "weights", "degree", "kernel", "ridge"),
-    *("choose", "home_k", "bias_k", "bias_tau", "dimensions", "lesson", "step", "open"),
-)
+_FIELD = "moved_address"
+
+
+def link() -> Link:
+    return st.session_state.setdefault("address.link", Link())
 
 
 def chosen() -> dict[str, str]:
-    return st.session_state.setdefault("address.chosen", {})
+    return link().chosen
 
 
 def update(values: Mapping[str, str], *, forget: Iterable[str] = ()) -> None:
     """Change choices from a callback."""
+    catch_up()  # the sliders moved first
     for key in forget:
         chosen().pop(key, None)
     chosen().update(values)
@@ -38,39 +38,56 @@ def edited() -> set[str]:
     return st.session_state.get("address.edited", set())
 
 
-def suggest(defaults: Mapping[str, str]) -> None:
-    """Give this page its own defaults. One that does not fit is passed over without a notice."""
-    st.session_state["address.suggested"] = defaults
-
-
-def suggested() -> Mapping[str, str]:
-    return st.session_state["address.suggested"]
-
-
 def notify(message: str) -> None:
-    st.session_state.setdefault("address.notices", []).append(message)
+    link().notices.append(message)
 
 
 def take_notices() -> list[str]:
-    return st.session_state.pop("address.notices", [])
+    taken, link().notices = link().notices, []
+    return taken
 
 
 def read() -> None:
     """Follow a link, or the Back button. A page change empties the address: choices then stay."""
-    suggest({})
-    incoming = st.query_params.to_dict()
+    st.text_area("Address", key=_FIELD, on_change="ignore")
+    link().suggested, incoming = {}, st.query_params.to_dict()
     # After an edit, the browser's copy of the address is the older of the two.
-    if not incoming or "address.edited" in st.session_state:
-        return
-    chosen().clear()
-    for key, text in incoming.items():
-        if key.lower() in DATASET_KEYS + LASTING_KEYS:
-            chosen()[key.lower()] = text
-        else:
-            notify(f"The link's “{key}” is not a setting, and was ignored.")
+    if incoming and incoming != chosen() and "address.edited" not in st.session_state:
+        if chosen():
+            _take_moves()  # they belong to the screen that was left
+        link().follow(incoming)
+    catch_up()
+    st.session_state["address.sliders"] = {}
 
 
 def write() -> None:
-    st.session_state.pop("address.edited", None)
-    if st.query_params.to_dict() != chosen():
+    is_edited = st.session_state.pop("address.edited", None) is not None
+    if is_edited or st.query_params.to_dict() != chosen():
         st.query_params.from_dict(chosen())
+
+
+def put_slider(key: str, value: Any) -> None:
+    st.session_state[key] = st.session_state["address.sliders"][key] = value
+
+
+def catch_up() -> None:
+    """Take in what the sliders did since the last run. A fragment must then `write`."""
+    if moves := _take_moves():
+        chosen().update(moves)
+        st.session_state.setdefault("address.edited", set())
+
+
+def _take_moves() -> dict[str, str]:
+    state, moves = st.session_state, {}
+    shown = state.get("address.sliders", {})
+    for key, value in shown.items():  # these serve where no script runs, as under AppTest
+        if state.get(key, value) != value:
+            shown[key], moves[key] = state[key], exactly(state[key])
+    if (text := state.get(_FIELD, "")) != state.get("address.field", ""):
+        state["address.field"] = text
+        _, sliders, query = (text + "  ").split(" ")[:3]
+        moved = dict(parse_qsl(query))
+        own = {key: moved.pop(key) for key in sliders.split(",") if key in moved}
+        if moved.items() <= chosen().items():  # a new session may hear of a screen long left
+            moves |= own
+    return moves

@@ -11,7 +11,7 @@ from regress_lab.analysis.predictions import Predictions
 from regress_lab.studies.study import Source
 from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.table import Table
-from regress_lab.ui.visitor.marks import Mark, Offer
+from regress_lab.views.marks import Mark, Offer
 
 UPLOAD = "upload"
 UPLOADS: weakref.WeakSet[Source] = weakref.WeakSet()  # those that are still in memory

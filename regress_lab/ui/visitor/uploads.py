@@ -14,9 +14,10 @@ from regress_lab.tables.read import read_files
 from regress_lab.ui.server import memory
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.desk import UPLOAD, UPLOADS, Refusal, Upload, desk
-from regress_lab.ui.visitor.marks import TABLE_KEYS, Mark, Offer, link_to, reading_in
 from regress_lab.ui.visitor.tabs import TABS
 from regress_lab.ui.waiting import on_the_page
+from regress_lab.views.link import DATASET_KEYS
+from regress_lab.views.marks import TABLE_KEYS, Mark, Offer, link_to, reading_in
 
 
 def in_use() -> Upload | None:
@@ -31,7 +32,7 @@ def open_upload() -> Source | None:
         return None
     if upload is not state.uploads[0]:
         state.use(upload, _read(upload.offer))
-    if not link.keys() & address.DATASET_KEYS:  # back from a sample
+    if not link.keys() & DATASET_KEYS:  # back from a sample
         link.update(upload.choices)
     link.update(upload.link)
     upload.choices = _choices()
@@ -88,7 +89,7 @@ def _switch(offer: Offer, source: Source, settings: Settings | None = None) -> N
     link = link_to(mark, offer.reading, source.table.sheets)
     upload = Upload(source.table.name, offer, mark, link, _choices_for(offer, mark))
     desk().use(upload, source)
-    address.update({"data": UPLOAD} | link | upload.choices, forget=address.DATASET_KEYS)
+    address.update({"data": UPLOAD} | link | upload.choices, forget=DATASET_KEYS)
 
 
 def _choices_for(offer: Offer, mark: Mark) -> dict[str, str]:
@@ -118,7 +119,7 @@ def names_an_upload() -> bool:
 
 
 def _choices() -> dict[str, str]:
-    own = set(address.DATASET_KEYS) - set(TABLE_KEYS)
+    own = set(DATASET_KEYS) - set(TABLE_KEYS)
     return {key: text for key, text in address.chosen().items() if key in own}
 
 

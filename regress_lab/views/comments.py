@@ -6,15 +6,29 @@ from collections.abc import Mapping
 import numpy as np
 
 from regress_core import ErrorCurve
-from regress_lab.notation import figures
+from regress_lab.notation import figures, split_unit
+from regress_lab.player.figure import Note
+from regress_lab.player.markup import plain
+from regress_lab.player.text import Text, sentence
 from regress_lab.studies.fits import MOST_DRAWN
 from regress_lab.studies.study import Setup, Study
 from regress_lab.tables.variable import Variable
-from regress_lab.ui.text import amount, plain
 from regress_lab.wording import counted
 
 
-def judge_knob(errors: ErrorCurve, position: int, symbol: str) -> str:
+def amount(variable: Variable, value: float) -> str:
+    """A distance along a variable, in its own units."""
+    if variable.log:
+        return f"a factor of {figures(math.exp(min(value, 700)), 3)}"
+    unit = "days" if variable.kind == "date" else split_unit(variable.name)[1]
+    return f"{figures(value, 3)} {unit}".strip()
+
+
+def judge_knob(errors: ErrorCurve, symbol: str) -> Text:
+    return sentence([_judged(errors, at, symbol) for at in range(len(errors.values))])
+
+
+def _judged(errors: ErrorCurve, position: int, symbol: str) -> str:
     value, best = errors.values[position], errors.best
     error, least = errors.validation[position], errors.least
     current, chosen = f"**{symbol} = {value:g}**", f"{symbol}\u00a0=\u00a0{best:g}"
@@ -57,11 +71,17 @@ def weak_fit_note(
     )
 
 
-def typical_miss(outcome: Variable, loss: str, error: float, form: str = " ({})") -> str:
+def typical_miss(outcome: Variable, loss: str, error: float) -> str:
     """A mean squared error's root, in the target's units, as Predict gives it."""
     if loss != "squared" or not math.isfinite(error):
         return ""
-    return form.format(f"typical miss {amount(outcome, math.sqrt(error))}")
+    return f"typical miss {amount(outcome, math.sqrt(error))}"
+
+
+def with_miss(outcome: Variable, loss: str, error: float, form: str = " ({})") -> str:
+    """The typical miss, where there is one, as Markdown to put after an error."""
+    miss = typical_miss(outcome, loss, error)
+    return miss and form.format(plain(miss))
 
 
 def units_note(setup: Setup) -> str:
@@ -94,3 +114,8 @@ def sampling_note(study: Study, errors: ErrorCurve) -> str:
             "the band shows the uncertainty."
         )
     return " ".join(notes)
+
+
+def caption(*notes: str) -> list[Note]:
+    """One caption of the notes that have something to say, or none."""
+    return [Note(" ".join(filter(None, notes)), "caption")] * any(notes)

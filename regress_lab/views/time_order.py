@@ -3,36 +3,42 @@
 from dataclasses import replace
 
 import numpy as np
-import streamlit as st
 
 from regress_lab.charts.errors import error_scene
 from regress_lab.notation import figures
+from regress_lab.player.chart import Chart
+from regress_lab.player.figure import Columns, LiveFigure, Note, Part
 from regress_lab.settings import SplitRule
+from regress_lab.studies.study import Study, remembered
 from regress_lab.studies.tuning import score_baselines, score_values
-from regress_lab.ui.live import show_chart
-from regress_lab.ui.waiting import sample_study
+from regress_lab.views.data_choices import sample_study
 
 _TITLES: dict[SplitRule, str] = {"random": "Shuffled folds", "time": "Forward folds"}
 
 
-def time_order() -> None:
+def time_order(beside: Study) -> LiveFigure:
     """The same random walk, validated on shuffled folds and on forward folds."""
-    source = sample_study("walk").source
+    return _figure(sample_study("walk", beside))
+
+
+@remembered("Scoring")
+def _figure(walk: Study) -> LiveFigure:
+    source = walk.source
     studies = [source.study(replace(source.defaults, split=rule, test_share=0)) for rule in _TITLES]
     curves = [score_values(study.usual("knn"), np.arange(1, 41)) for study in studies]
     highest = max(np.nanmax(errors.validation) for errors in curves)
-    columns = st.columns(2, gap="medium")
-    for column, rule, study, errors in zip(columns, _TITLES, studies, curves, strict=True):
+    stacks: list[list[Part]] = []
+    for rule, study, errors in zip(_TITLES, studies, curves, strict=True):
         baseline = {"Mean baseline": score_baselines(study, "squared").mean}
         scene = error_scene(errors, "k", "squared", baseline, live=False, up_to=highest)
-        with column:
-            st.markdown(f"**{_TITLES[rule]}**")
-            show_chart(f"walk_{rule}", scene, f"Errors on a random walk: {_TITLES[rule]}")
+        chart = Chart.of(f"walk_{rule}", scene, f"Errors on a random walk: {_TITLES[rule]}")
+        stacks.append([Note(f"**{_TITLES[rule]}**"), chart])
     scores = [figures(errors.validation[2], 3) for errors in curves]
-    st.markdown(
+    note = Note(
         "Five random walks predict a sixth, to which they are unrelated. On shuffled folds k = 3 "
         f"scores **{scores[0]}**, because a held-out day's nearest neighbour is the next day. "
         f"Trained on the past and asked about the future, it scores **{scores[1]}**. STOCK is a "
         "shuffled time series too: in time order, k = 3 scores 0.45 on shuffled folds and 51 on "
         "forward folds. Its file holds no dates, so that cannot be shown here."
     )
+    return LiveFigure([Columns(stacks, [1, 1]), note])

@@ -5,20 +5,24 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from regress_lab.player.markup import plain
 from regress_lab.studies.columns import column_roles
 from regress_lab.tables.target import marked_target
-from regress_lab.ui.controls.choice import Choice
-from regress_lab.ui.controls.sidebar import Visit
+from regress_lab.ui.controls.choice import show_choice
 from regress_lab.ui.router import page_path
-from regress_lab.ui.text import plain
 from regress_lab.ui.visitor import address
+from regress_lab.views.data_choices import Visit
 
 _RESETS = ("variable", "second", "query", "row", "typed", "grid", "sweep")
 
 
 def target_control(visit: Visit, place: DeltaGenerator) -> None:
-    visit.choices.target.show(
-        place.selectbox, "Target", resets=_RESETS, help="The column to predict, on every page."
+    show_choice(
+        visit.choices.target,
+        place.selectbox,
+        "Target",
+        resets=_RESETS,
+        help="The column to predict, on every page.",
     )
 
 
@@ -26,7 +30,7 @@ def column_controls(visit: Visit) -> None:
     choices = visit.choices
     target, drop, categories, log = st.container(key="column_controls").columns([3, 4, 3, 3])
     target_control(visit, target)
-    some = partial(Choice.show, placeholder="None", select_all=False, resets=("query", "typed"))
+    some = partial(show_choice, placeholder="None", select_all=False, resets=("query", "typed"))
     some(
         choices.drop,
         drop.multiselect,

@@ -4,11 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from regress_lab.settings import Role, Settings
-from regress_lab.studies.study import Source
+from regress_lab.studies.progress import Watcher
+from regress_lab.studies.study import Source, Study
+from regress_lab.tables.generators import Recipe
 from regress_lab.tables.names import find_column
-from regress_lab.ui.controls.choice import Choice, column_spellings, number, one_of, some_of, whole
-from regress_lab.ui.visitor import address
+from regress_lab.tables.samples import BUILT_IN, Sample
+from regress_lab.views.link import Choice, Link, column_spellings
 
+DEFAULT_SAMPLE = "concrete"
 MOST_FOLDS = 100
 
 
@@ -51,23 +54,23 @@ def _natural_role(kind: str) -> Role:
     return "number" if kind in "biuf" else "date" if kind == "M" else "category"
 
 
-def seed_choice(default: int = 0) -> Choice[int]:
-    return whole("seed", 0, 2**31 - 1, default)
+def seed_choice(link: Link, default: int = 0) -> Choice[int]:
+    return link.whole("seed", 0, 2**31 - 1, default)
 
 
-def data_choices(source: Source, usual: Settings) -> DataChoices:
-    """Read the choices from the address. `usual` is resolved, and holds their defaults."""
+def data_choices(link: Link, source: Source, usual: Settings) -> DataChoices:
+    """Read the choices from the link. `usual` is resolved, and holds their defaults."""
     frame, spell = source.table.frame, column_spellings(source)
     columns = list(frame.columns)
     kinds = {name: _natural_role(dtype.kind) for name, dtype in frame.dtypes.items()}
     numeric = [name for name in columns if kinds[name] == "number"]
     roles = {name: each.role for name, each in source.table.suggestions.items()}
     roles |= {str(find_column(name, columns)): role for name, role in usual.roles}
-    target = one_of("target", numeric, str(usual.target), spell)
+    target = link.one_of("target", numeric, str(usual.target), spell)
     others = [name for name in columns if name != target.value]
 
     rules = ["random", "time", "group", *(["given"] if source.table.is_test is not None else [])]
-    split = one_of("split", rules, usual.split)
+    split = link.one_of("split", rules, usual.split)
     by: list[str | None] = [None]
     if split.value == "time":
         by = [name for name in others if kinds[name] == "date"] + by
@@ -78,7 +81,7 @@ def data_choices(source: Source, usual: Settings) -> DataChoices:
         usual.split_column if split.value == usual.split and usual.split_column in by else by[0]
     )
 
-    counts = one_of("folds", [*range(2, MOST_FOLDS + 1), "loo"], usual.folds)
+    counts = link.one_of("folds", [*range(2, MOST_FOLDS + 1), "loo"], usual.folds)
     offered: list[Any] = sorted({2, 3, 5, 10, counts.value} - {"loo"})
     if split.value in ("random", "given"):
         offered.append("loo")
@@ -86,23 +89,50 @@ def data_choices(source: Source, usual: Settings) -> DataChoices:
     return DataChoices(
         source,
         target,
-        some_of("drop", columns, [n for n in columns if roles[n] == "ignore"], spell),
-        some_of("categories", numeric, [n for n in numeric if roles[n] == "category"], spell),
-        some_of("log", numeric, [n for n in numeric if n in usual.logged], spell),
+        link.some_of("drop", columns, [n for n in columns if roles[n] == "ignore"], spell),
+        link.some_of("categories", numeric, [n for n in numeric if roles[n] == "category"], spell),
+        link.some_of("log", numeric, [n for n in numeric if n in usual.logged], spell),
         split,
-        one_of("by", by, column, spell),
-        number("test", [0, 0.1, 0.2, 0.3, 0.5], usual.test_share, 0, 0.95),
+        link.one_of("by", by, column, spell),
+        link.number("test", [0, 0.1, 0.2, 0.3, 0.5], usual.test_share, 0, 0.95),
         replace(folds, limits={"options": offered}),
-        seed_choice(usual.seed),
+        seed_choice(link, usual.seed),
     )
 
 
-def adopt(source: Source, settings: Settings) -> None:
-    """Make stored settings the visitor's choices. Raises InputError where they do not fit."""
-    resolved = source.study(settings).dataset.settings
-    kept = {key: text for key, text in address.chosen().items() if key in ("data", "rows", "noise")}
-    address.update(kept, forget=(*address.DATASET_KEYS, "seed"))
-    parts = [
-        part for part in vars(data_choices(source, resolved)).values() if isinstance(part, Choice)
-    ]
-    address.update({part.key: part.spell(part.value) for part in parts} | {"model": settings.model})
+@dataclass(frozen=True)
+class Visit:
+    """The data that a link settles on."""
+
+    study: Study
+    choices: DataChoices
+
+
+def visit_of(link: Link, source: Source) -> Visit:
+    """Raises InputError where the choices give no dataset."""
+    usual = source.study().dataset.settings
+    choices = data_choices(link, source, usual)
+    settings = choices.settings
+    study = source.study(None if settings == usual else settings)
+    return Visit(study.without_test_rows() if link.flag("hide").value else study, choices)
+
+
+def recipe_choices(link: Link, sample: Sample) -> tuple[Choice[int], Choice[float]]:
+    """The rows and the noise of a generated sample."""
+    return (
+        link.whole("rows", 5, 20_000, sample.recipe.rows),
+        link.number("noise", [0, 0.1, 0.3, 0.5, 1, 2], sample.recipe.noise, 0, 100),
+    )
+
+
+def open_sample(link: Link, sample: Sample, watcher: Watcher) -> Source:
+    if not sample.generator:
+        return Source.of_sample(sample, watcher)
+    rows, noise = recipe_choices(link, sample)
+    recipe = Recipe(rows.value, noise.value, seed_choice(link).value)
+    return Source.of_sample(sample, watcher, recipe)
+
+
+def sample_study(name: str, beside: Study) -> Study:
+    """A built-in sample with its own settings, whatever the link says."""
+    return Source.of_sample(BUILT_IN[name], beside.source.watcher).study()

@@ -1,0 +1,81 @@
+"""What a view is made of. A view yields these from top to bottom."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+import pandas as pd
+
+from regress_core import InputError
+from regress_lab.charts.scene import Position
+from regress_lab.player.figure import LiveFigure
+from regress_lab.views.link import Choice, Link
+
+PANELS = ("rows", "code", "parametric", "weights", "formula", "gallery")
+
+
+@dataclass(frozen=True)
+class Control:
+    """A setting that needs new results when it changes. A change forgets those that it `resets`."""
+
+    kind: Literal["list", "segments", "toggle", "number"]
+    choice: Choice[Any]
+    label: str
+    write: Callable[[Any], str] = str  # an option's label
+    _: KW_ONLY
+    help: str | None = None
+    resets: Sequence[str] = ()
+    disabled: bool = False
+
+
+@dataclass(frozen=True)
+class Controls:
+    """A row of controls, and the rarer `options` behind a button."""
+
+    shown: Sequence[Control]
+    options: Sequence[Control] = ()
+
+
+@dataclass(frozen=True)
+class Panel:
+    """It opens on request, and only then is its figure computed. A link names it in `open`."""
+
+    name: str
+    label: str
+    figure: Callable[[], LiveFigure]
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A panel whose tables are too many to compute in advance, so only the live app has it."""
+
+    name: str
+    label: str
+    follows: LiveFigure
+    at: Callable[[Position], tuple[str, pd.DataFrame] | None]  # a caption, and a table
+
+
+Block = Controls | LiveFigure | Panel | Lookup
+View = Iterator[Block]
+
+
+def open_panels(link: Link) -> Choice[list[str]]:
+    return link.some_of("open", PANELS, [], lambda name: [name])
+
+
+def under_controls(
+    figure: Callable[[], LiveFigure], own: Sequence[Control], shared: Controls, brief: bool
+) -> View:
+    """A lesson is `brief`: it puts the shared controls below the charts, to keep those in view."""
+    if not brief:
+        yield Controls([*own, *shared.shown], shared.options)
+        yield figure()
+        return
+    if own:
+        yield Controls(own)
+    try:
+        yield figure()
+    except InputError:
+        yield shared  # they may be the way out
+        raise
+    yield shared

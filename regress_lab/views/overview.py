@@ -1,0 +1,94 @@
+"""What is in a dataset: its size, its baseline and its scatter grid."""
+
+import math
+from functools import partial
+
+from regress_core.splits import sample_rows
+from regress_lab.charts.overview import scatter_panel
+from regress_lab.notation import figures
+from regress_lab.player.chart import Chart
+from regress_lab.player.figure import Grid, LiveFigure, Note
+from regress_lab.player.markup import plain
+from regress_lab.player.text import Readout, readouts, words
+from regress_lab.studies.columns import most_promising, opens_on_promising
+from regress_lab.studies.study import Study, remembered
+from regress_lab.studies.tuning import score_mean
+from regress_lab.views.blocks import Control, Controls, View
+from regress_lab.views.comments import caption, with_miss
+from regress_lab.views.link import Link
+
+PANELS_A_PAGE = 9
+POINTS_A_PANEL = 850
+
+
+def page_of(link: Link, study: Study, key: str, size: int) -> tuple[list[int], list[Control]]:
+    """The positions of the variables to show; a wide table gets a control to page through."""
+    count = len(study.names)
+    if count <= size:
+        return list(range(count)), []
+    pages = {str(n + 1): range(count)[n * size :][:size] for n in range(math.ceil(count / size))}
+    labels = {"top": f"The {size} most promising"}
+    labels |= {
+        name: f"{page[0] + 1} to {page[-1] + 1} of {count:,}" for name, page in pages.items()
+    }
+    control = Control(
+        "list",
+        link.one_of(key, list(labels), "top" if opens_on_promising(study) else "1"),
+        "Variables shown",
+        labels.__getitem__,
+        help="A quick screen of every variable, on the training rows, finds the most promising.",
+    )
+    name = control.choice.value
+    return list(pages[name]) if name in pages else most_promising(study, size), [control]
+
+
+@remembered("Scoring the baseline")
+def facts(study: Study, brief: bool) -> LiveFigure:
+    dataset = study.dataset
+    counts = {
+        "Rows": (len(dataset.y), "A row, or pattern, is one observation."),
+        "Variables": (len(study.names), "The columns to predict from."),
+        "Training rows": (len(dataset.train), ""),
+        "Test rows": (study.test_rows, ""),
+    }
+    numbers = [Readout(name, words(f"{n:,}"), help=about) for name, (n, about) in counts.items()]
+    return LiveFigure([readouts(numbers), Note(_baseline(study, brief))])
+
+
+def _baseline(study: Study, brief: bool) -> str:
+    dataset = study.dataset
+    train, test = score_mean(study)
+    if math.isinf(train):
+        return "The target is too large to square. Give it a larger unit, or a log scale."
+    written = "{:.12g}".format if study.source.has_published_figures and not brief else figures
+    miss = partial(with_miss, dataset.outcome, "squared")
+    tested = "" if test is None else f", test **{written(test)}**{miss(test)}"
+    logged = "the log of " if dataset.outcome.log else ""
+    return (
+        f"The **baseline** always predicts the training mean of {logged}{plain(dataset.target)}. "
+        f"Its mean squared error is: train **{written(train)}**{miss(train)}{tested}."
+    )
+
+
+def scatter_grid(link: Link, study: Study) -> View:
+    shown, controls = page_of(link, study, "grid", PANELS_A_PAGE)
+    yield _grid(study, shown)
+    if controls:
+        yield Controls(controls)
+
+
+@remembered("Drawing")
+def _grid(study: Study, shown: list[int]) -> LiveFigure:
+    dataset, is_small = study.dataset, len(study.names) > 3
+    rows = sample_rows(dataset.train, POINTS_A_PANEL)
+    charts = [
+        Chart.of(
+            f"scatter_{index + 1}",
+            scatter_panel(dataset, index, rows, 210 if is_small else 340),
+            f"Variable {index + 1} against the target",
+        )
+        for index in shown
+    ]
+    some = "A sample of the" if len(rows) < len(dataset.train) else "The"
+    note = caption(f"{some} training rows: each variable against the target.")
+    return LiveFigure([Grid(charts, is_small), *note])
