@@ -1,26 +1,16 @@
 """The `regress-lab` command. Each subcommand keeps its heavy imports inside itself."""
 
-from typing import Any
-
 import click
 
-from regress_core import InputError
 from regress_lab.cli.answers import answers
 from regress_lab.cli.app import app
 from regress_lab.cli.fit import fit
 from regress_lab.cli.samples import samples
 from regress_lab.cli.table import table
+from regress_lab.cli.terminal import Commands
 
 
-class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except InputError as error:
-            raise click.ClickException(str(error)) from error
-
-
-@click.group(cls=_Commands)
+@click.group(cls=Commands)
 @click.version_option(package_name="regress-lab")
 def main() -> None:
     """Explore k-nearest-neighbour and locally weighted regression."""

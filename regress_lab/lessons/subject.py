@@ -17,8 +17,8 @@ from regress_lab.studies.columns import most_promising, opening_variable, opens_
 from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import (
     STEMS_A_PAGE,
+    baselines,
     including,
-    score_baselines,
     score_mean,
     score_values,
     sweep,
@@ -111,7 +111,7 @@ class Subject:
         return Measure(self._tested(score_mean(self.study)[part]))
 
     def line_error(self, case: Case) -> Measure:
-        return Measure(score_baselines(self.setup(case).study, case.loss).line)
+        return Measure(baselines(self.setup(case)).line)
 
     def probe(self, case: Case) -> Probe:
         setup = self.setup(case)

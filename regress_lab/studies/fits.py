@@ -1,8 +1,7 @@
 """A model's predictions at every value of its knob: the frames that a slider runs through."""
 
-import copy
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +10,10 @@ from regress_core import LWR, LeastSquares
 from regress_core.checks import Floats, Rows
 from regress_core.kernels import KERNELS
 from regress_core.neighbors.line import Line
+from regress_core.scoring import Fitted
 from regress_core.splits import sample_rows
 from regress_lab.studies.knobs import affordable_queries, round_up
 from regress_lab.studies.study import Model, Setup, remembered
-from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.variable import Variable
 
 MOST_DRAWN = 1_000
@@ -31,28 +30,18 @@ class Points:
     y: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Fitted:
-    """A model fitted on all the training rows, and the preparation that they taught."""
-
-    dataset: Dataset
-    model: Model
-    transform: Callable[[Floats], Floats]
-
-    def points(self, rows: Rows, most: int) -> Points:
-        rows = sample_rows(rows, most)
-        return Points(rows, self.transform(self.dataset.X[rows]), self.dataset.y[rows])
-
-    def at(self, value: float) -> Model:
-        """The model with its knob at `value`. A fit learns nothing from the knob, so it is kept."""
-        return copy.copy(self.model).set_params(**{self.model.knob: value})
-
-
 @remembered("Fitting")
 def fit(setup: Setup) -> Fitted:
-    dataset = setup.dataset
-    transform, X = dataset.learn(dataset.train)
-    return Fitted(dataset, setup.model.clone().fit(X, dataset.y[dataset.train]), transform)
+    return setup.dataset.fit(setup.model, setup.dataset.train)
+
+
+def fitted_model(setup: Setup) -> Model:
+    return cast(Model, fit(setup).model)
+
+
+def _points(setup: Setup, rows: Rows, most: int) -> Points:
+    dataset, rows = setup.dataset, sample_rows(rows, most)
+    return Points(rows, fit(setup).transform(dataset.X[rows]), dataset.y[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,10 +79,9 @@ class Curves:
 
 @remembered("Fitting")
 def curves(setup: Setup, values: ArrayLike) -> Curves:
-    fitted = fit(setup)
-    dataset, model = fitted.dataset, fitted.model
-    train = fitted.points(dataset.train, MOST_DRAWN)
-    test = fitted.points(dataset.test, MOST_DRAWN // 4)
+    dataset, model = setup.dataset, fitted_model(setup)
+    train = _points(setup, dataset.train, MOST_DRAWN)
+    test = _points(setup, dataset.test, MOST_DRAWN // 4)
     # Hundreds of frames are too many to send at full resolution.
     grid = _span(np.r_[train.X, test.X], GRID_POINTS if np.size(values) <= 200 else 250)
     line = LeastSquares().fit(model.X_, model.y_)
@@ -130,7 +118,7 @@ class Probes:
 
 @remembered("Fitting")
 def probes(setup: Setup, values: ArrayLike, stops: ArrayLike) -> Probes:
-    model = fit(setup).model
+    model = fitted_model(setup)
     queries = np.log(stops) if setup.dataset.variables[0].log else np.asarray(stops)
     radii = model.radius_path(queries, values) * model.scales_[0]
     offsets = np.abs(np.linspace(-1, 1, 61))
@@ -174,11 +162,10 @@ class Cloud:
 
 @remembered("Fitting")
 def cloud(setup: Setup, values: ArrayLike) -> Cloud:
-    fitted = fit(setup)
-    dataset, model = fitted.dataset, fitted.model
+    dataset, model = setup.dataset, fitted_model(setup)
     affordable = affordable_queries(dataset, model)
-    test = _by_target(fitted.points(dataset.test, min(affordable, MOST_MOVED * 2 // 3)))
-    train = _by_target(fitted.points(dataset.train, min(affordable, MOST_MOVED - len(test.y))))
+    test = _by_target(_points(setup, dataset.test, min(affordable, MOST_MOVED * 2 // 3)))
+    train = _by_target(_points(setup, dataset.train, min(affordable, MOST_MOVED - len(test.y))))
     predicted = np.split(model.predict_path(np.r_[train.X, test.X], values), [len(train.y)], axis=1)
     axes = surfaces = None
     if len(dataset.variables) == 2 and all(each.kind != "category" for each in dataset.variables):
@@ -194,7 +181,7 @@ def cloud(setup: Setup, values: ArrayLike) -> Cloud:
 
 def local_planes(setup: Setup, taus: Floats, queries: Floats) -> tuple[Floats, Floats]:
     """The intercepts (τ, queries), and the slopes (τ, queries, variables)."""
-    model = fit(setup).model
+    model = fitted_model(setup)
     assert isinstance(model, LWR)
     heights, slopes = model.line_path(queries, taus)
     return heights - (slopes * queries).sum(axis=-1), slopes

@@ -7,7 +7,7 @@ import numpy as np
 from regress_core import LWR
 from regress_core.checks import Floats
 from regress_core.kernels import KERNELS
-from regress_lab.studies.fits import fit
+from regress_lab.studies.fits import fitted_model
 from regress_lab.studies.study import Setup
 
 MOST_NEAREST = 60
@@ -25,7 +25,7 @@ class Nearest:
 def nearest_rows(setup: Setup, values: Floats, queries: Floats) -> Nearest:
     from scipy.spatial import KDTree  # slow to import, and most screens have one variable
 
-    model = fit(setup).model
+    model = fitted_model(setup)
     count, centre = min(MOST_NEAREST, len(model.y_)), model.X_[0]
     tree = KDTree((model.X_ - centre) / model.scales_, balanced_tree=False)
     distances, rows = tree.query((queries - centre) / model.scales_, np.arange(1, count + 1))

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 
 from regress_core import ErrorCurve, InputError
@@ -15,7 +15,7 @@ from regress_lab.player.figure import Columns, LiveFigure, Part, Slider
 from regress_lab.player.text import Readout, Text, readouts, words
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.study import Setup, Study
-from regress_lab.studies.tuning import including, score_baselines, sweep, tune
+from regress_lab.studies.tuning import including, references, tune
 from regress_lab.views.blocks import Control, Controls, Lookup, Panel, View, under_controls
 from regress_lab.views.comments import (
     caption,
@@ -31,7 +31,6 @@ from regress_lab.views.link import Link
 from regress_lab.views.model_choices import choose_options, choose_variables, tuned
 from regress_lab.views.queries import cloud_query, curve_query, linked_query, rows_at
 
-MOST_SWEPT = 12  # beyond this, the best single variable is left to the Variables page
 Panels = Callable[[Setup, Slider], Iterable[Panel]]  # more to show, given the knob
 
 
@@ -114,16 +113,6 @@ def _draw(
     ]
     columns = Columns([[knob, fit, query.slider, query.sentence], right], [11, 9])
     return _Explored(LiveFigure([columns], knob, query.slider), query.queries, query.predictions)
-
-
-def references(setup: Setup, everything: Study) -> dict[str, float]:
-    """The validation errors that the method has to beat."""
-    baselines = score_baselines(setup.study, setup.loss)
-    levels = {"Mean baseline": baselines.mean, "Straight line": baselines.line}
-    if len(setup.study.names) > 1 and len(everything.names) <= MOST_SWEPT:
-        curves = sweep(replace(setup, study=everything), True)
-        levels["Best single variable"] = min(curve.least for curve in curves)
-    return levels
 
 
 def _readouts(setup: Setup, errors: ErrorCurve) -> Text:

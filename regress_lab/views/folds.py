@@ -10,10 +10,10 @@ from regress_lab.player.chart import Chart
 from regress_lab.player.figure import Columns, LiveFigure, Note
 from regress_lab.studies.folds import describe_folds, map_folds
 from regress_lab.studies.study import Setup, Study
+from regress_lab.studies.tuning import references
 from regress_lab.views.blocks import Control, Controls, View, under_controls
 from regress_lab.views.comments import caption, sampling_note, with_miss
 from regress_lab.views.data_choices import Visit
-from regress_lab.views.explorer import references
 from regress_lab.views.link import Link
 from regress_lab.views.model_choices import choose_options, choose_variables, method_control, tuned
 
@@ -55,7 +55,7 @@ def _figure(setup: Setup, study: Study, every: bool) -> LiveFigure:
             f"Reading {symbol} off the test curve would be cheating: the test error would no "
             "longer be an honest estimate."
         )
-    fixed = dataset.cv() == "loo" and (setup.model.scale or dataset.prepare)
+    fixed = dataset.plan.leaves_one_out and (setup.model.scale or dataset.prepare)
     note = "Leave-one-out learns the scaling and any filling of gaps once, from all training rows."
     notes = caption(sampling_note(setup.study, errors), note if fixed else "")
     return LiveFigure([Columns([[left], [right]], [2, 3]), Note(text), *notes])

@@ -12,7 +12,7 @@ from regress_lab.player.markup import plain
 from regress_lab.player.text import code, words
 from regress_lab.studies.fits import curves
 from regress_lab.studies.study import Setup, Study, remembered
-from regress_lab.studies.tuning import score_baselines, tune
+from regress_lab.studies.tuning import baselines, tune
 from regress_lab.views.blocks import Panel
 from regress_lab.views.data_choices import sample_study
 
@@ -49,7 +49,7 @@ def knn_panels(everything: Study, setup: Setup, knob: Slider) -> list[Panel]:
 
 
 def _against_the_line(setup: Setup) -> LiveFigure:
-    errors, line = tune(setup), score_baselines(setup.study, setup.loss).line
+    errors, line = tune(setup), baselines(setup).line
     note = Note(
         "A **parametric** model, such as the straight line, sums the data up in a few numbers and "
         "can take one shape only. k-NN is **non-parametric**: it keeps every row, and takes "

@@ -16,7 +16,7 @@ from regress_lab.player.markup import plain
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.knobs import SMALL
 from regress_lab.studies.study import Setup, Study, remembered
-from regress_lab.studies.tuning import STEMS_A_PAGE, SWEEP_K, score_baselines, sweep
+from regress_lab.studies.tuning import STEMS_A_PAGE, SWEEP_K, alone, baselines, sweep
 from regress_lab.views.blocks import Control, Controls, View, under_controls
 from regress_lab.views.comments import caption, with_miss
 from regress_lab.views.link import Link
@@ -34,8 +34,8 @@ def stem_plots(link: Link, study: Study, *, brief: bool = False) -> View:
     page, paging = page_of(link, study, "sweep", STEMS_A_PAGE)
     own = [Control("segments", chooser, f"Choose {symbol} by", _CHOOSERS.__getitem__), *paging]
     shown = study.select([study.names[index] for index in page])
-    alone = shown.select(shown.names[:1])
-    setup, options = choose_options(link, method, alone if method == "knn" else shown)
+    first = shown.select(shown.names[:1])
+    setup, options = choose_options(link, method, first if method == "knn" else shown)
     # Only a small sample stops where lesson 1's published stem plots do.
     usually = brief or study.source.sample is None or len(study.dataset.train) > SMALL
     every = link.flag("every", usually)
@@ -61,7 +61,7 @@ def _figure(setup: Setup, chooser: str, every: bool, is_whole: bool) -> LiveFigu
         if name != "Train"
     }
     chosen = np.array([curve.values[i] for curve, i in zip(curves, picks, strict=True)])
-    baseline = score_baselines(study.select(study.names[:1]), setup.loss).mean
+    baseline = baselines(alone(setup)[0]).mean
     log = setup.method == "lwr" or chosen.max() > 200
     left = stems(study.names, errors, LOSS_NAMES[setup.loss], baseline=baseline)
     right = stems(study.names, {f"Chosen {symbol}": chosen}, symbol, log=log)

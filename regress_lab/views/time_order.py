@@ -10,7 +10,7 @@ from regress_lab.player.chart import Chart
 from regress_lab.player.figure import Columns, LiveFigure, Note, Part
 from regress_lab.settings import SplitRule
 from regress_lab.studies.study import Study, remembered
-from regress_lab.studies.tuning import score_baselines, score_values
+from regress_lab.studies.tuning import baselines, score_values
 from regress_lab.views.data_choices import sample_study
 
 _TITLES: dict[SplitRule, str] = {"random": "Shuffled folds", "time": "Forward folds"}
@@ -29,7 +29,7 @@ def _figure(walk: Study) -> LiveFigure:
     highest = max(np.nanmax(errors.validation) for errors in curves)
     stacks: list[list[Part]] = []
     for rule, study, errors in zip(_TITLES, studies, curves, strict=True):
-        baseline = {"Mean baseline": score_baselines(study, "squared").mean}
+        baseline = {"Mean baseline": baselines(study.usual("knn")).mean}
         scene = error_scene(errors, "k", "squared", baseline, live=False, up_to=highest)
         chart = Chart.of(f"walk_{rule}", scene, f"Errors on a random walk: {_TITLES[rule]}")
         stacks.append([Note(f"**{_TITLES[rule]}**"), chart])
