@@ -1,7 +1,9 @@
 """Regress Lab. Run it with `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
+from regress_lab.ui.server.headcount import Headcount
 from regress_lab.ui.server.lifespan import lifespan
 
 
@@ -15,4 +17,4 @@ def main() -> None:
 if __name__ == "__main__":  # as AppTest runs it, with no server
     main()
 else:
-    app = st.App(main, lifespan=lifespan)
+    app = st.App(main, lifespan=lifespan, middleware=[Middleware(Headcount)])

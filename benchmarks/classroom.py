@@ -1,91 +1,91 @@
-"""A class of simulated students who arrive together and keep moving a slider."""
+"""A class of simulated students, who arrive within moments and then go from screen to screen."""
 
 import asyncio
 import contextlib
-import functools
 import random
 import time
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from benchmarks.student import Student
-from regress_core import KNN, LWR
-from regress_lab.notation import figures
-from regress_lab.tables.build import build_dataset
-from regress_lab.tables.dataset import Dataset
-from regress_lab.tables.samples import BUILT_IN
 
 SCREENS = {
-    "knn": ("/knn?data=concrete", "k"),
-    "lwr": ("/lwr?data=concrete", "tau"),
-    "lessons": ("/lessons?data=concrete&step=k", "k"),
+    "home": "/?data=concrete",
+    "data": "/data?data=concrete",
+    "knn": "/knn?data=concrete",
+    "lwr": "/lwr?data=concrete",
+    "variables": "/variables?data=concrete",
+    "validation": "/validation?data=concrete",
+    "predict": "/predict?data=concrete",
+    "lesson 1": "/lessons?data=concrete&lesson=1&step=k",
+    "lesson 2": "/lessons?data=motorcycle&lesson=2&step=4",
 }
 
 
 @dataclass(frozen=True)
-class Move:
+class Wait:
     at: float
     seconds: float
-    knob: str
-    value: float
-    test_error: str
+    is_first: bool  # which includes connecting
 
 
 @dataclass
 class Classroom:
-    first_charts: list[float]  # the seconds that each student waited
-    moves: list[Move]
+    waits: list[Wait] = field(default_factory=list)
+    texts: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # by link
 
-    def latencies(self, since: float = 0) -> np.ndarray:
-        return np.array([move.seconds for move in self.moves if move.at >= since])
+    def seconds(self, *, first: bool, since: float = 0) -> np.ndarray:
+        return np.array([w.seconds for w in self.waits if w.is_first == first and w.at >= since])
+
+
+async def rehearse(port: int, links: Sequence[str], host: str = "127.0.0.1") -> None:
+    """The lecturer goes through the screens once, so that every result is known."""
+    async with Student(port, host) as lecturer:
+        for link in links:
+            await lecturer.open(link)
 
 
 @contextlib.asynccontextmanager
 async def classroom(
-    port: int, size: int, screen: str, pause: tuple[float, float] = (2, 3)
+    port: int,
+    size: int,
+    links: Sequence[str],
+    arrival: float = 20,
+    pause: tuple[float, float] = (20, 40),
 ) -> AsyncIterator[Classroom]:
-    """Enters once everyone has their page. They move until it exits; then answers are checked."""
-    link, knob = SCREENS[screen]
-    room, over, bell = Classroom([], []), asyncio.Event(), time.perf_counter()
-    seated = asyncio.Barrier(size + 1)
+    """Enters once everyone has a screen. At its exit, all must have read the same at each link."""
+    room, over, bell = Classroom(), asyncio.Event(), time.perf_counter()
+    seated = asyncio.Semaphore(0)
+
+    async def is_over_by(due: float) -> bool:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(over.wait(), due - time.perf_counter())
+        return over.is_set()
 
     async def attend(rng: random.Random) -> None:
+        # Each wait counts from when it was due, so a slow answer does not lighten the load.
+        due, link = bell + rng.uniform(0, arrival), None
+        await is_over_by(due)
         async with Student(port) as student:
-            await student.open(link)
-            assert student.first_chart_at, f"{link} showed no chart"
-            room.first_charts.append(student.first_chart_at - bell)
-            await seated.wait()
-            due = time.perf_counter() + rng.uniform(0, pause[1])
-            while not over.is_set():
-                await asyncio.sleep(due - time.perf_counter())
-                start = time.perf_counter()
-                value = await student.move(knob, rng)
-                waited = time.perf_counter() - start
-                room.moves.append(Move(start, waited, knob, value, student.metric("Test error")))
-                due = start + rng.uniform(*pause)  # a slow answer does not lighten the load
+            while link is None or not await is_over_by(due):
+                is_first = link is None
+                link = rng.choice([each for each in links if each != link] or links)
+                await student.open(link)
+                room.waits.append(Wait(due, time.perf_counter() - due, is_first))
+                room.texts[link].add(student.text())
+                if is_first:
+                    seated.release()
+                due += rng.uniform(*pause)
 
     async with asyncio.TaskGroup() as students:
         for seed in range(size):
             students.create_task(attend(random.Random(seed)))
-        await seated.wait()
+        for _ in range(size):
+            await seated.acquire()
         yield room
         over.set()
-    wrong = [move for move in room.moves if move.test_error != _test_error(move.knob, move.value)]
-    assert not wrong, f"{len(wrong)} of {len(room.moves)} answers were wrong, such as {wrong[0]}"
-
-
-@functools.cache
-def _test_error(knob: str, value: float) -> str:
-    """By a plain fit, where the pages score every setting in one pass."""
-    data = _concrete()
-    model = KNN(int(value)) if knob == "k" else LWR(value, scale=True)
-    predicted = model.fit(data.X[data.train, 0], data.y[data.train]).predict(data.X[data.test, 0])
-    return figures(np.mean((predicted - data.y[data.test]) ** 2))
-
-
-@functools.cache
-def _concrete() -> Dataset:
-    sample = BUILT_IN["concrete"]
-    return build_dataset(sample.load(None), sample.settings)
+    differing = [link for link, texts in room.texts.items() if len(texts) > 1]
+    assert not differing, f"students read different texts at {differing}"

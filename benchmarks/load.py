@@ -1,26 +1,28 @@
-"""Simulated students on loopback: `python -m benchmarks.load [moves|upload|soak] [OPTIONS]`."""
+"""Simulated students on loopback: `python -m benchmarks.load [PART] [OPTIONS]`."""
 
 import argparse
 import asyncio
 import contextlib
 import os
 import random
+import sys
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator
 from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
 import psutil
 
-from benchmarks.classroom import SCREENS, classroom
+from benchmarks.classroom import SCREENS, classroom, rehearse
 from benchmarks.student import Student
 from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.ui.router import PAGES
 from tests.browser import driving
 from tests.deploy.cluster import cluster
 
-LATENCY_HEADER = "Moves | Median, ms | 95%, ms | Within 250 ms | Load average"
+WAIT_HEADER = "Number | Median, s | 95%, s"
+ROUND = 30  # students whose screens are timed together, since CPU time comes in ticks of 10 ms
 
 
 @contextlib.contextmanager
@@ -35,10 +37,9 @@ def header(columns: str) -> str:
     return f"| {columns} |\n|---|{'--:|' * columns.count('|')}"
 
 
-def latency_cells(seconds: np.ndarray) -> str:
-    median, slow = np.percentile(1000 * seconds, [50, 95])
-    share = np.mean(seconds <= 0.25)
-    return f"{len(seconds):,} | {median:.0f} | {slow:.0f} | {share:.1%} | {os.getloadavg()[0]:.1f}"
+def wait_cells(seconds: np.ndarray, bound: float) -> str:
+    median, slow = np.percentile(seconds, [50, 95])
+    return f"{len(seconds):,} | {median:.2f} | {slow:.2f} | {np.mean(seconds <= bound):.1%}"
 
 
 def cpu_seconds(servers: list[psutil.Process]) -> float:
@@ -56,31 +57,92 @@ def table(rows: int, columns: int, seed: int = 0) -> bytes:
     return frame.to_csv(index=False, float_format="%+.4f").encode()  # 8 bytes a cell
 
 
-async def moves(options: argparse.Namespace) -> AsyncIterator[str]:
-    yield header(
-        f"Screen | Processes | First chart: median, last | CPU a move, ms | {LATENCY_HEADER}"
-    )
-    for processes in options.processes:
-        for screen in options.screens:
-            with site(processes) as (port, servers):
-                async with classroom(port, options.students, screen) as room:
-                    before = cpu_seconds(servers)
-                    await asyncio.sleep(options.seconds)
-                cost = 1000 * (cpu_seconds(servers) - before) / len(room.moves)
-            charts = f"{np.median(room.first_charts):.1f} s, {max(room.first_charts):.1f} s"
-            cells = latency_cells(room.latencies())
-            yield f"| `/{screen}` | {processes} | {charts} | {cost:.1f} | {cells} |"
+@contextlib.contextmanager
+def rivals(server: psutil.Process, count: int) -> Iterator[None]:
+    """Slow a server's core down, by making it share that core with busy loops."""
+    spin = "import time\nend = time.time() + 900\nwhile time.time() < end: pass"
+    loops = [psutil.Popen([sys.executable, "-c", spin]) for _ in range(count)]
+    try:
+        if loops:
+            *others, core = sorted(os.sched_getaffinity(0))
+            for task in [thread.id for thread in server.threads()] + [loop.pid for loop in loops]:
+                os.sched_setaffinity(task, {core})
+            os.sched_setaffinity(0, others or {core})
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
+async def screen_costs(port: int, server: psutil.Process, link: str, other: str) -> list[float]:
+    """The server's CPU seconds for a newcomer's screen, and for the same after another screen."""
+
+    async def cost(steps: Iterable[Awaitable[object]]) -> float:
+        before = cpu_seconds([server])
+        for step in steps:
+            await step
+        return (cpu_seconds([server]) - before) / ROUND
+
+    async def arrive(student: Student) -> None:
+        await room.enter_async_context(student)
+        await student.open(link)
+
+    async with contextlib.AsyncExitStack() as room:
+        students = [Student(port) for _ in range(ROUND)]
+        first = await cost(map(arrive, students))
+        for student in students:
+            await student.open(other)
+            student.cached.clear()
+        return [first, await cost(student.open(link) for student in students)]
+
+
+async def screens(options: argparse.Namespace) -> AsyncIterator[str]:
+    """What a whole screen costs once its results are known, in turns with a minimal page."""
+    yield header("Screen | First, ms | Minimal, ms | Ratio | Later, ms | Minimal, ms | Ratio")
+    minimal = (sys.executable, "-m", "streamlit", "run", "benchmarks/minimal_page.py")
+    with site() as (port, (server,)), driving.server(minimal) as (url, process):
+        peer = urlsplit(url).port, psutil.Process(process.pid), "/", "/"
+        await screen_costs(*peer)
+        for name in options.screens:
+            own = port, server, SCREENS[name], SCREENS["knn" if name == "home" else "home"]
+            await rehearse(port, own[2:])
+            costs = [[await screen_costs(*each) for each in (own, peer)] for _ in range(3)]
+            pairs = 1000 * np.mean(costs, axis=0).T
+            cells = (f"{ours:.1f} | {theirs:.1f} | {ours / theirs:.1f}" for ours, theirs in pairs)
+            yield f"| {name} | {' | '.join(cells)} |"
+
+
+async def lecture(options: argparse.Namespace) -> AsyncIterator[str]:
+    """Students arrive within 20 s, and each opens another screen every 20 to 40 s."""
+    yield header(f"Screens | {WAIT_HEADER} | In time")
+    links = [SCREENS[name] for name in options.screens]
+    with site(options.processes) as (port, servers):
+        for server in servers if not options.cold else ():
+            listening = next(c for c in server.net_connections() if c.status == "LISTEN")
+            await rehearse(listening.laddr.port, links, listening.laddr.ip)
+        with rivals(servers[0], options.rivals):
+            before = cpu_seconds(servers)
+            async with classroom(port, options.students, links) as room:
+                await asyncio.sleep(options.seconds)
+                peak = max(map(resident, servers))
+            cost = 1000 * (cpu_seconds(servers) - before) / len(room.waits)
+    yield f"| First, within 3 s | {wait_cells(room.seconds(first=True), 3)} |"
+    yield f"| Later, within 1 s | {wait_cells(room.seconds(first=False), 1)} |"
+    yield f"\n{cost:.1f} ms of CPU a screen, and {peak:,.0f} MB a process."
 
 
 async def upload(options: argparse.Namespace) -> AsyncIterator[str]:
-    """The others' moves, while one student takes the largest file allowed through every page."""
+    """The others' screens, while one student takes the largest file allowed through every page."""
     cells = limits().megabytes * MEGABYTE // 8 - 1000
     rows = min(limits().rows, cells // 9)
     data = table(rows, min(cells // rows, 30))
     yield f"One upload of {len(data) / MEGABYTE:.1f} MB and {rows:,} rows.\n"
-    yield header(f"The uploader's step | Seconds | Peak MB | {LATENCY_HEADER}")
+    yield header(f"The uploader's step | Seconds | Peak MB | {WAIT_HEADER} | Within 1 s")
     with site() as (port, (server,)):
-        async with classroom(port, options.students, "knn") as room, Student(port) as student:
+        await rehearse(port, links := [SCREENS[name] for name in options.screens])
+        async with classroom(port, options.students, links) as room, Student(port) as student:
+            await asyncio.sleep(10)  # until the class has begun to turn its pages
             await student.open("/data?data=sine")
             began = time.perf_counter()
             for page in "upload", *list(PAGES)[2:]:
@@ -96,10 +158,10 @@ async def upload(options: argparse.Namespace) -> AsyncIterator[str]:
                 await step
                 seconds = time.perf_counter() - start
                 assert "data=upload" in student.query, "the file was refused"
-                await asyncio.sleep(1)  # for the moves that the step held up
-                others = latency_cells(room.latencies(start))
+                await asyncio.sleep(1)  # for the screens that the step held up
+                others = wait_cells(room.seconds(first=False, since=start), 1)
                 yield f"| {page} | {seconds:.1f} | {peak:,.0f} | {others} |"
-            others = latency_cells(room.latencies(began))
+            others = wait_cells(room.seconds(first=False, since=began), 1)
             yield f"| all | {time.perf_counter() - began:.1f} | | {others} |"
 
 
@@ -112,11 +174,9 @@ async def soak(options: argparse.Namespace) -> AsyncIterator[str]:
             await student.open("/data?data=sine")
             await student.upload("data.csv", table(rows, 9, seed))
             assert student.metric("Rows") == f"{rows:,}", "another visitor's file was shown"
-            for page, knob in ("knn", "k"), ("lwr", "tau"):
+            for page in "knn", "lwr":
                 await student.open(f"/{page}")
-                for _ in range(3):
-                    await asyncio.sleep(rng.uniform(2, 3))
-                    await student.move(knob, rng)
+                await asyncio.sleep(rng.uniform(6, 9))
 
     yield header("Minute | Visitors so far | Mean MB | Peak MB | Open files | Load average")
     with site() as (port, (server,)):
@@ -137,13 +197,15 @@ async def soak(options: argparse.Namespace) -> AsyncIterator[str]:
 
 
 async def main() -> None:
-    parts = {part.__name__: part for part in (moves, upload, soak)}
+    parts = {part.__name__: part for part in (screens, lecture, upload, soak)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks.load", description=__doc__)
-    parser.add_argument("part", nargs="?", choices=parts, default="moves")
-    parser.add_argument("--students", type=int, default=300)
-    parser.add_argument("--seconds", type=float, default=40, help="of moving, for each screen")
+    parser.add_argument("part", nargs="?", choices=parts, default="screens")
+    parser.add_argument("--students", type=int, default=500)
+    parser.add_argument("--seconds", type=float, default=60, help="after the last arrival")
     parser.add_argument("--screens", nargs="+", choices=SCREENS, default=SCREENS)
-    parser.add_argument("--processes", nargs="+", type=int, choices=(1, 2), default=(1, 2))
+    parser.add_argument("--processes", type=int, choices=(1, 2), default=1)
+    parser.add_argument("--rivals", type=int, default=0, help="busy loops on the server's core")
+    parser.add_argument("--cold", action="store_true", help="nobody has opened the screens before")
     parser.add_argument("--minutes", type=int, default=10, help="of the soak")
     options = parser.parse_args()
     async for line in parts[options.part](options):

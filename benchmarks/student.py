@@ -1,8 +1,7 @@
 """A simulated student: what a browser tab says to Streamlit, without the drawing."""
 
 import asyncio
-import random
-import time
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,27 +15,28 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
 PATIENCE = 300  # seconds
+CACHED_RUNS = 2  # for which a browser keeps a large message that is not sent again
 
 
 class Student:
-    """`async with Student(port) as student`, on a server at 127.0.0.1."""
+    """`async with Student(port) as student`, on a server on loopback. Again, it reconnects."""
 
-    def __init__(self, port: int) -> None:
-        self.origin = f"http://127.0.0.1:{port}"
+    def __init__(self, port: int, host: str = "127.0.0.1") -> None:
+        self.origin = f"http://{host}:{port}"
         self.http = requests.Session()
         self.http.trust_env = False
         self.screen: dict[tuple[int, ...], Any] = {}  # deltas, by their place on the page
-        self.cached: dict[str, ForwardMsg] = {}
+        self.cached: dict[str, tuple[int, ForwardMsg]] = {}  # with the last run that used each
         self.pages: dict[str, str] = {}
         self.page = self.query = self.session = ""
-        self.first_chart_at: float | None = None
+        self.runs = 0
 
     async def __aenter__(self) -> "Student":
         await self._request("GET", "/_stcore/health")  # it sets the cookies
         self.socket = await connect(
             f"{self.origin.replace('http', 'ws')}/_stcore/stream",
             origin=self.origin,
-            subprotocols=["streamlit"],
+            subprotocols=["streamlit", *(["token", self.session] if self.session else [])],
             additional_headers={"Cookie": "; ".join(map("=".join, self.http.cookies.items()))},
             proxy=None,
             max_size=None,
@@ -53,23 +53,7 @@ class Student:
         """Follow a link. A page's name alone, such as `/knn`, is a click in the navigation."""
         address = urlsplit(link)
         self.page, self.query = address.path.strip("/"), address.query
-        self.screen.clear()
         await self._run()
-
-    async def move(self, key: str, rng: random.Random) -> float:
-        """Release the slider at another of its stops, and return that stop once it is answered."""
-        ((slider, fragment),) = [
-            (delta.new_element.slider, delta.fragment_id)
-            for delta in self.screen.values()
-            if delta.new_element.slider.id.endswith(f"-{key}")
-        ]
-        stops = list(slider.options) or range(int(slider.min), int(slider.max) + 1)
-        held = slider.raw_value if slider.options else slider.value
-        stop = rng.choice([stop for stop in stops if stop not in held])
-        del held[:]
-        held.append(stop)
-        await self._run(fragment, _state("slider", slider))
-        return float(stop)
 
     async def upload(self, name: str, data: bytes) -> None:
         """Drop a file on the page's first uploader."""
@@ -83,7 +67,7 @@ class Student:
         state.file_uploader_state_value.uploaded_file_info.add(
             name=name, size=len(data), file_id=urls.file_id, file_urls=urls
         )
-        await self._run("", state)
+        await self._run(state)
 
     def shown(self, kind: str) -> Iterator[Any]:
         """The page's elements of one kind, such as "metric", from top to bottom."""
@@ -92,7 +76,12 @@ class Student:
                 yield getattr(delta.new_element, kind)
 
     def metric(self, label: str) -> str:
-        return next(metric.body for metric in self.shown("metric") if metric.label == label)
+        return re.search(rf"<dt>{label}\b.*?<dd>(.*?)</dd>", self.text())[1]
+
+    def text(self) -> str:
+        """The page's words and numbers."""
+        kinds = "heading", "markdown", "html", "metric", "alert"
+        return "\n".join(element.body for kind in kinds for element in self.shown(kind))
 
     async def _request(self, method: str, path: str, **options: Any) -> None:
         response = await asyncio.to_thread(
@@ -100,29 +89,20 @@ class Student:
         )
         response.raise_for_status()
 
-    async def _run(self, fragment: str = "", *changed: WidgetState) -> None:
-        states = {}
-        for delta in self.screen.values():
-            kind = delta.new_element.WhichOneof("type")
-            if kind in ("slider", "selectbox", "checkbox", "number_input"):
-                widget = getattr(delta.new_element, kind)
-                states[widget.id] = _state(kind, widget)
-        states |= {state.id: state for state in changed}
+    async def _run(self, *changed: WidgetState) -> None:
+        self.runs += 1
+        self.cached = {
+            key: held for key, held in self.cached.items() if self.runs - held[0] <= CACHED_RUNS
+        }
         state = ClientState(
             query_string=self.query,
-            widget_states={"widgets": states.values()},
+            widget_states={"widgets": changed},
             page_name="" if self.page in self.pages else self.page,
             page_script_hash=self.pages.get(self.page),
-            fragment_id=fragment,
             cached_message_hashes=self.cached,
             context_info={"url": f"{self.origin}/{self.page}", "color_scheme": "light"},
         )
-        # What the run does not send again is gone, so an old metric cannot pass for an answer.
-        self.screen = {
-            place: delta
-            for place, delta in self.screen.items()
-            if fragment and delta.fragment_id != fragment
-        }
+        self.screen.clear()
         await self.socket.send(BackMsg(rerun_script=state).SerializeToString())
         await self._receive_until(
             lambda message: (
@@ -140,9 +120,9 @@ class Student:
     def _take(self, message: ForwardMsg) -> None:
         place = tuple(message.metadata.delta_path)
         if message.ref_hash:
-            message = self.cached[message.ref_hash]
-        elif message.metadata.cacheable:
-            self.cached[message.hash] = message
+            message = self.cached[message.ref_hash][1]
+        if message.metadata.cacheable:
+            self.cached[message.hash] = self.runs, message
         match message.WhichOneof("type"):
             case "new_session":
                 self.session = message.new_session.initialize.session_id
@@ -156,21 +136,3 @@ class Student:
                 element = message.delta.new_element
                 if element.HasField("exception"):
                     raise RuntimeError(f"/{self.page} failed: {element.exception.message}")
-                if element.HasField("plotly_chart") and not self.first_chart_at:
-                    self.first_chart_at = time.perf_counter()
-
-
-def _state(kind: str, widget: Any) -> WidgetState:
-    """A browser sends the value of every widget with each request."""
-    state = WidgetState(id=widget.id)
-    if kind == "slider" and widget.options:
-        state.string_array_value.data.extend(widget.raw_value)
-    elif kind == "slider":
-        state.double_array_value.data.extend(widget.value or widget.default)
-    elif kind == "checkbox":
-        state.bool_value = widget.value
-    elif kind == "number_input" and widget.HasField("value"):
-        state.double_value = widget.value
-    elif kind == "selectbox" and widget.HasField("raw_value"):
-        state.string_value = widget.raw_value
-    return state

@@ -1,5 +1,7 @@
 """What happens around every page: navigation, the address, the sidebar and errors."""
 
+import copy
+import functools
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -41,20 +43,26 @@ def page_path(name: str) -> Path:
     return APP_FOLDER / "pages" / f"{name}.py"
 
 
-def route() -> None:
-    st.set_page_config(page_icon=_LOGO, layout="wide", initial_sidebar_state=250)
-    pages = [
+@functools.cache
+def _pages() -> list[st.Page]:
+    return [
         st.Page(page_path(name), title=title, icon=f":material/{icon}:", default=name == "home")
         for name, (title, icon) in PAGES.items()
     ]
-    page = st.navigation(pages, expanded=True)
+
+
+def route() -> None:
+    # The icon comes first, or the browser fetches the page's own from another host.
+    st.set_page_config(page_icon=_LOGO, layout="wide", initial_sidebar_state=250)
+    # Copies, since Streamlit marks the page that may run.
+    page = st.navigation([copy.copy(each) for each in _pages()], expanded=True)
     st.set_page_config(page_title=f"{page.title} · Regress Lab")
     st.html(_STYLE)
-    meet_the_tab()
+    with (notices := st.container(key="notices")):
+        meet_the_tab()
     address.read()
     start_player()
     give_way()
-    notices = st.container(key="notices")
     st.session_state[PROGRESS_SLOT] = notices.empty()
     visit = None
     with st.container(key="page"):

@@ -52,9 +52,11 @@ def server(tmp_path_factory):
         yield urlsplit(url).port, lambda: json.loads(path.read_text())
 
 
-def attend(port, size, screen):
+def attend(port, size, *screens):
     async def lecture():
-        async with classroom(port, size, screen, pause=(0.1, 0.2)) as room:
+        async with classroom(
+            port, size, [SCREENS[name] for name in screens], 0, (0.1, 0.2)
+        ) as room:
             await asyncio.sleep(0.5)
         return room
 
@@ -71,17 +73,17 @@ def visit(port, steps):
     return apart(asyncio.run, session())
 
 
-@pytest.mark.parametrize("screen", SCREENS)
-def test_a_class_that_arrives_together_gets_right_answers_computed_once(server, screen):
+def test_a_class_that_arrives_together_gets_the_same_answers_computed_once(server):
     port, report = server
-    room = attend(port, 8, screen)
-    assert len(room.first_charts) == 8 and len({move.test_error for move in room.moves}) > 1
+    room = attend(port, 12, "knn", "lwr", "lesson 1")
+    assert len(room.seconds(first=True)) == 12 and len(room.texts) == 3
+    assert all("CONCRETE" in text for (text,) in room.texts.values())
     assert set(report()["computed"]) == {1}
 
 
 def test_a_class_can_outgrow_the_inherited_limit_on_open_files(server):
     attend(server[0], 1, "knn")
-    assert len(attend(server[0], 36, "knn").first_charts) == 36
+    assert len(attend(server[0], 36, "knn").seconds(first=True)) == 36
 
 
 def test_an_upload_is_released_after_its_visitor_leaves_an_idle_server(server):
@@ -104,3 +106,18 @@ def test_an_upload_is_released_after_its_visitor_leaves_an_idle_server(server):
 def test_the_upload_route_holds_the_limit_of_a_small_host(server):
     with pytest.raises(requests.HTTPError, match="413"):
         visit(server[0], lambda student: student.upload("large.csv", bytes(6 << 20)))
+
+
+def test_a_class_that_loses_its_network_gets_its_sessions_back():
+    async def outage(port):
+        students, sessions = [Student(port) for _ in range(140)], []  # Streamlit alone keeps 128
+        for _ in range(2):
+            for student in students:
+                async with student:
+                    await student.open("/data?data=upload")
+            sessions.append([student.session for student in students])
+        return sessions
+
+    with driving.server(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="600") as (url, _):
+        before, after = apart(asyncio.run, outage(urlsplit(url).port))
+    assert before == after and len(set(before)) == 140

@@ -15,7 +15,9 @@ from regress_lab.studies.cache import Cache
 from regress_lab.studies.study import Source
 from regress_lab.tables import limits as module
 from regress_lab.tables.limits import Limits, limits
-from regress_lab.ui.visitor.desk import desk
+from regress_lab.ui.server import memory
+from regress_lab.ui.visitor import tabs
+from regress_lab.ui.visitor.desk import Desk, desk
 from regress_lab.ui.visitor.uploads import accept
 from regress_lab.views.marks import Offer
 
@@ -51,6 +53,24 @@ def test_a_full_server_refuses_another_file(monkeypatch):
     with pytest.raises(InputError, match="nearly full"):
         accept(offer)
     assert desk().source is held
+
+
+def test_on_a_full_server_those_who_left_first_give_way(monkeypatch):
+    now, desks = [0], [Desk() for _ in range(13)]
+    monkeypatch.setattr(tabs, "TABS", tabs.Tabs())
+    monkeypatch.setattr(tabs, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    for each in desks:
+        tabs.TABS.arrive(each)
+    for now[0], each in zip([*range(11), 500], desks, strict=False):
+        tabs.TABS.leave(each.key)
+
+    def kept():
+        return [each for each in desks if tabs.TABS.find(each.key)]
+
+    monkeypatch.setattr(memory, "is_nearly_full", lambda: len(kept()) > 5)
+    assert tabs.make_room() and kept() == desks[10:]
+    monkeypatch.setattr(memory, "is_nearly_full", lambda: True)
+    assert not tabs.make_room() and kept() == desks[11:]  # one is reloading, and one is here
 
 
 def test_computations_take_turns_but_known_results_never_wait():

@@ -4,6 +4,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pandas as pd
 import pytest
+from streamlit.runtime.caching import clear_session_resource_cache
 
 from regress_lab.studies.cache import SHARED
 from regress_lab.ui.visitor.tabs import TABS
@@ -101,7 +102,8 @@ def test_nothing_of_an_upload_is_shared_or_outlives_its_visitor(monkeypatch):
     table = weakref.ref(source.table)
     del app, source
     open_link("/")  # Streamlit's test runner remembers its last run
-    TABS.clear_away()
+    clear_session_resource_cache("test session id")  # as at the end of a connection
+    TABS.clear_away(0)
     gc.collect()
     assert table() is None
 
@@ -221,3 +223,14 @@ def test_removed_files_are_gone(autumn):
     assert "needs a file" in text_of(follow(autumn, link))
     gc.collect()
     assert table() is None
+
+
+def test_a_missing_code_can_be_kept_as_a_number_and_a_link_holds_that(rng):
+    frame = pd.DataFrame(rng.uniform(size=(40, 2)).round(3), columns=["ozone", "y"])
+    frame.loc[:4, "ozone"] = -999
+    file = "air.csv", frame.to_csv(index=False).encode()
+    app = upload(open_link("/data"), file)
+    assert app.dataframe[-1].value.ozone.isna().sum() == 5
+    rerun(app.selectbox(key="reading_missing_codes").set_value(()))
+    for each in app, upload(open_link(link_of(app)), file):
+        assert each.dataframe[-1].value.ozone.min() == -999 and not each.warning

@@ -22,6 +22,7 @@ _OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {
         | {"cp1251": "Cyrillic", "cp932": "Japanese", "gb18030": "Chinese", "mac_roman": "Mac"},
     ),
     "day_first": ("Dates", {True: "Day first", False: "Month first"}),
+    "missing_codes": ("Missing codes, such as −999", {(): "None: keep every number"}),
 }
 
 
@@ -38,9 +39,9 @@ class ReadingControls:
 
     def sheet(self) -> None:
         if self._table and len(self._table.sheets) > 1:
-            self._override("sheet", "Sheet", {sheet: sheet for sheet in self._table.sheets})
+            self._override("sheet", "Sheet", {name: name for name in self._table.sheets}, width=340)
 
-    def _override(self, name: str, label: str, options: dict[Any, str]) -> None:
+    def _override(self, name: str, label: str, options: dict[Any, str], **style: Any) -> None:
         key, tray, offer = f"{self._key}_{name}", self._tray, self._offer
 
         def read_again() -> None:
@@ -59,4 +60,5 @@ class ReadingControls:
             format_func=labels.__getitem__,
             placeholder=automatic,
             on_change=read_again,
+            **style,
         )

@@ -15,7 +15,7 @@ from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.desk import UPLOAD, Tray, desk
 from regress_lab.ui.visitor.tabs import keep_seconds
-from regress_lab.ui.visitor.uploads import in_use, names_an_upload
+from regress_lab.ui.visitor.uploads import in_use
 from regress_lab.views.link import DATASET_KEYS
 from regress_lab.views.marks import Offer
 from regress_lab.wording import counted, named
@@ -55,24 +55,22 @@ def upload_box() -> None:
     state, most, upload = desk(), limits(), in_use()
     tray = state.tray
     drop_zone(
-        "Your own table: CSV or other text, Excel, OpenDocument or MATLAB",
+        "Your own table: CSV, Excel, Parquet, Stata, SPSS, R, MATLAB and more",
         "files",
         lambda files: tray.put(Offer(files)),
         accept_multiple_files=True,
-        help=f"Up to {most.megabytes} MB, {most.rows:,} rows and {most.columns:,} columns. If the "
-        "variables and the target are in two files, drop both together. The file stays in the "
-        "server's memory, for this tab alone, until you remove it or have been away for "
-        f"{counted(keep_seconds() // 60, 'minute')}.",
+        help=f"Up to {most.megabytes} MB, {most.rows:,} rows and {most.columns:,} columns. A file "
+        "may be zipped. If the variables and the target are in two files, drop both together. "
+        "The file stays in the server's memory, for this tab alone, until you remove it or have "
+        f"been away for {counted(keep_seconds() // 60, 'minute')}.",
     )
     show_refusal("refused", tray)
-    buttons = st.container(horizontal=True, gap="xsmall")
-    with buttons:
+    with st.container(horizontal=True, gap="xsmall"):
         _paste_box(tray)
         if upload and state.source:
             controls = ReadingControls("reading", tray, upload.offer, state.source.table)
             controls.popover("How it is read")
             _test_file_box(tray, upload.offer)
-        if state.uploads:
             st.button(
                 "Remove",
                 "remove_files",
@@ -128,6 +126,5 @@ def _test_file_box(tray: Tray, offer: Offer) -> None:
 
 
 def _remove_files() -> None:
-    if names_an_upload():
-        address.update({}, forget=("data", *DATASET_KEYS))
+    address.update({}, forget=("data", *DATASET_KEYS))
     desk().clear()

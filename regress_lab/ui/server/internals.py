@@ -1,8 +1,13 @@
 """Every use of Streamlit's private parts. Check each when its version's bound is raised."""
 
+from collections import deque
+from typing import Any
+from weakref import WeakKeyDictionary
+
 from cachetools import TTLCache
 from streamlit import cli_util, config, runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 from streamlit.web.server import server_util
 
@@ -36,6 +41,34 @@ def close_expired_sessions() -> int:
         info.session._session_state = SessionState()
         info.session._fragment_storage.clear()
     return len(expired)
+
+
+def send_in_batches(seconds: float) -> None:
+    """Hand a run's elements to the event loop together: at its end, or after so many seconds.
+
+    Streamlit wakes the loop for each one. The two threads then fight for the interpreter, and
+    each time the loop looks through every session.
+    """
+    handle = AppSession._handle_scriptrunner_event_on_event_loop
+    waiting: WeakKeyDictionary[AppSession, deque] = WeakKeyDictionary()
+
+    def deliver(session: AppSession, events: deque) -> None:
+        while events:
+            sender, event, details = events[0]
+            try:
+                handle(session, sender, event, **details)
+            finally:
+                events.popleft()
+
+    def collect(session: AppSession, sender: Any, event: ScriptRunnerEvent, **details: Any) -> None:
+        events, loop = waiting.setdefault(session, deque()), session._event_loop
+        events.append((sender, event, details))
+        if event not in (ScriptRunnerEvent.SCRIPT_STARTED, ScriptRunnerEvent.ENQUEUE_FORWARD_MSG):
+            session._call_soon_on_event_loop(lambda: deliver(session, events))
+        elif len(events) == 1:
+            loop.call_soon_threadsafe(loop.call_later, seconds, deliver, session, events)
+
+    AppSession._on_scriptrunner_event = collect  # type: ignore[assignment]
 
 
 def open_browser() -> None:

@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from regress_lab.tables.limits import limits
 from regress_lab.ui.server import internals, memory
+from regress_lab.ui.server.headcount import Headcount
 from regress_lab.ui.visitor.desk import desk
-from regress_lab.ui.visitor.tabs import TABS
 from regress_lab.ui.visitor.uploads import names_an_upload
 
 _OPEN_FILES = 10_000
@@ -23,6 +23,7 @@ def tune() -> None:
     threadpool_limits(1, "blas")
     internals.limit_uploads(limits().megabytes)
     internals.keep_disconnected_sessions(_DISCONNECTED)
+    internals.send_in_batches(0.1)
     # By default, an upload over 1 MB passes through a temporary file; 0 keeps it in memory.
     MultiPartParser.spool_max_size = 0
     # At the default of 700, a full collection stops a large class every few seconds.
@@ -37,8 +38,8 @@ def tune() -> None:
 
 def give_way() -> None:
     """While a class is here, work on an upload gets only the processor time that they leave."""
-    on_upload = desk().tray.offered or names_an_upload()
-    if on_upload and TABS.connected > _CLASS and sys.platform == "linux":
+    has_class = Headcount.visitors > _CLASS
+    if has_class and (desk().tray.offered or names_an_upload()) and sys.platform == "linux":
         os.nice(19)  # on Linux a priority belongs to the thread, so it ends with this run
 
 

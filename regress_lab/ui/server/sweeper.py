@@ -6,12 +6,14 @@ import streamlit as st
 
 from regress_lab.ui.server import internals, memory
 from regress_lab.ui.visitor.desk import UPLOADS
-from regress_lab.ui.visitor.tabs import TABS, keep_seconds
+from regress_lab.ui.visitor.tabs import TABS, make_room
 
 
-async def sweep_forever() -> None:
+async def sweep_forever(keep: float) -> None:
+    """`keep` is the seconds for which files wait for their tab."""
     while True:
         await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
-        released = internals.close_expired_sessions() + TABS.clear_away(keep_seconds())
+        released = internals.close_expired_sessions() + TABS.clear_away(keep)
         if released or UPLOADS:
             memory.hand_back()
+        make_room()

@@ -12,6 +12,7 @@ from pathlib import Path
 import streamlit as st
 
 from regress_core import InputError
+from regress_lab.ui.server import memory
 from regress_lab.ui.visitor.desk import Desk, desk, sit_at
 
 _in_the_tab = st.components.v2.component(
@@ -30,17 +31,13 @@ def keep_seconds() -> int:
 
 
 class Tabs:
-    """The desks of the tabs that are connected, and of those that left files behind."""
+    """The desks that hold files, whether their tabs are connected or away."""
 
     def __init__(self) -> None:
         self._desks: dict[str, Desk] = {}
         self._connections: Counter[str] = Counter()  # a duplicated tab shares its desk
         self._left_at: dict[str, float] = {}  # the longest away comes first
         self._lock = threading.Lock()
-
-    @property
-    def connected(self) -> int:
-        return len(self._connections)
 
     def find(self, key: str) -> Desk | None:
         return self._desks.get(key)
@@ -56,12 +53,9 @@ class Tabs:
             self._connections[key] -= 1
             if self._connections[key] == 0:
                 del self._connections[key]
-                if self._desks[key].holds_files:
-                    self._left_at[key] = time.monotonic()
-                else:
-                    del self._desks[key]
+                self._left_at[key] = time.monotonic()
 
-    def clear_away(self, seconds: float = 0, most: int | None = None) -> int:
+    def clear_away(self, seconds: float, most: int | None = None) -> int:
         """Clear the desks that were left so long ago, and return their number."""
         with self._lock:
             due = time.monotonic() - seconds
@@ -75,16 +69,25 @@ class Tabs:
 TABS = Tabs()
 
 
+def make_room() -> bool:
+    """Whether there is room. Those who left first give way, but a tab has time to reconnect."""
+    while memory.is_nearly_full():
+        if not TABS.clear_away(st.get_option("server.disconnectedSessionTTL"), most=10):
+            return False
+        memory.hand_back()
+    return True
+
+
 def meet_the_tab() -> None:
     """Give the tab its key or, in a new session, take the desk that the tab names."""
     own = desk()
-    with st.container(key="unseen_tab"):
-        data = {"key": own.key if own.holds_files else None}
-        said = _in_the_tab(key="tab", data=data, on_greeting_change=lambda: None).get("greeting")
+    data = {"key": own.key if own.holds_files else None}
+    said = _in_the_tab(key="tab", data=data, on_greeting_change=lambda: None).get("greeting")
     if isinstance(said, dict) and not own.holds_files:
         own = TABS.find(str(said.get("key"))) or own
         sit_at(own)
-    _stay(own.key, own)
+    if own.holds_files:
+        _stay(own.key, own)
 
 
 @st.cache_resource(scope="session", max_entries=1, on_release=TABS.leave, show_spinner=False)

@@ -11,10 +11,9 @@ from regress_lab.studies.cache import UPLOAD_TURNS, turn
 from regress_lab.studies.study import Source
 from regress_lab.tables.limits import memory_megabytes
 from regress_lab.tables.read import read_files
-from regress_lab.ui.server import memory
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.desk import UPLOAD, UPLOADS, Refusal, Upload, desk
-from regress_lab.ui.visitor.tabs import TABS
+from regress_lab.ui.visitor.tabs import make_room
 from regress_lab.ui.waiting import on_the_page
 from regress_lab.views.link import DATASET_KEYS
 from regress_lab.views.marks import TABLE_KEYS, Mark, Offer, link_to, reading_in
@@ -125,17 +124,10 @@ def _choices() -> dict[str, str]:
 
 def _read(offer: Offer) -> Source:
     with st.spinner("Reading the file…", show_time=True), turn(UPLOAD_TURNS):
-        _make_room()
-        table = read_files(offer.files, offer.reading, test_file=offer.test_file)
-    return Source.of_table(table, Settings(reading=offer.reading), on_the_page)
-
-
-def _make_room() -> None:
-    """The files of those who have left give way to a visitor who is here."""
-    while UPLOADS and memory.is_nearly_full():
-        if not TABS.clear_away(most=5):
+        if not make_room() and UPLOADS:
             raise InputError(
                 f"The server's {memory_megabytes():,} MB of memory are nearly full of visitors' "
                 "files. Try again in a few minutes, or run Regress Lab on your own computer."
             )
-        memory.hand_back()
+        table = read_files(offer.files, offer.reading, test_file=offer.test_file)
+    return Source.of_table(table, Settings(reading=offer.reading), on_the_page)
