@@ -13,7 +13,7 @@ from regress_lab.tables.table import Table
 _TARGET_NAME = re.compile(r"y|target|response|outcome")
 _PLACE_OR_TIME = re.compile(
     r"year|yr|quarter|month|week|day|weekday|hour|(decimal )?date|timestamp"
-    r"|lat(itude)?|lon(g|gitude)?"
+    r"|(.* )?(lat|latitude|lon|lng|longitude)|long"
 )
 # A code, or a figure about another column: its uncertainty, its bounds or how many it rests on.
 _ASIDE_NAME = re.compile(
@@ -51,7 +51,9 @@ def suggest_target(table: Table, numbers: Sequence[str]) -> str | None:
         words = folded(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", split_unit(name)[0]))
         return (
             counts[name] < fullest / 2,
-            bool(_ASIDE_NAME.search(words) or _PLACE_OR_TIME.fullmatch(words)),
+            bool(
+                name.startswith("#") or _ASIDE_NAME.search(words) or _PLACE_OR_TIME.fullmatch(words)
+            ),
             sizes[stems[name]] >= _LEAST_SERIES or _is_flag(table.frame[name]),
             counts[name] < 0.8 * fullest,
         )

@@ -1,9 +1,11 @@
 """Input past a limit is refused, also when a small file asks for a huge table."""
 
+import gzip
 import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 
@@ -58,6 +60,9 @@ def test_refusals_under_a_cap_on_memory_and_time(tmp_path, monkeypatch):
         "far cell": xlsx(A={"A1": 1, "XFD1048576": 2}),
         "repeated cells": ods([[1.5]], repeat_rows=1_000_000, repeat_cells=1000),
         "compressed": mat(X=np.zeros((400_000, 100), np.uint8)),
+        "gzip": gzip.compress(b"1,2\n" * 6_000_000),
+        "many cells": pd.DataFrame(np.zeros((400_000, 10), np.int8)).to_parquet(),
+        "long cells": pd.DataFrame({"a": pd.Categorical(["x" * 10_000] * 400_000)}).to_parquet(),
         "sparse": mat(X=scipy.sparse.csc_array((4_000_000, 2000))),
     }
     for name, data in files.items():

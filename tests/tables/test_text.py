@@ -7,27 +7,13 @@ import pytest
 from regress_core import InputError
 from regress_lab import read_table
 from regress_lab.settings import Reading
+from tests.tables.reading import assert_holds, column, read
 
 GAP = np.nan
 XY = {"x": [1.5, 2.5, 4.0], "y": [10, 30, 25]}
 BODY = "1.5,10\n2.5,30\n4,25\n"
 TOWNS = {"town": ["Ayr", "New Town", "Ely"], "price": [1.5, 2.5, 4.25]}
 TOWN_LINES = "town,price\nAyr,1.5\nNew Town,2.5\nEly,4.25\n"
-
-
-def read(text, keep_all=False, **overrides):
-    return read_table(text.encode(), Reading(**overrides), keep_all=keep_all)
-
-
-def assert_holds(table, columns):
-    pd.testing.assert_frame_equal(
-        table.frame, pd.DataFrame(columns), check_dtype=False, check_exact=True
-    )
-
-
-def column(*cells, separator=";", **overrides):
-    lines = "".join(f"{cell}{separator}{row}\n" for row, cell in enumerate(cells))
-    return read(f"a{separator}b\n{lines}", **overrides)
 
 
 @pytest.mark.parametrize(

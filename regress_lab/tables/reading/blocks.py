@@ -117,6 +117,15 @@ class BlockReader:
             elif len(row) == self.width or not any(row):
                 if prose and "value" in first_kinds(row):  # data does not follow prose
                     raise self._uneven(*prose)
+            elif (
+                self.separator == " "
+                and 1 < len(row) < self.width
+                and "word" not in first_kinds(row)
+            ):
+                if prose:
+                    raise self._uneven(*prose)
+                prose = line, len(row)  # only the last row, such as this year's, may stop short
+                self._short_lines.append(line)
             elif is_apart or self._is_prose(row, line, is_set_apart=not any(above)):
                 is_apart = is_apart or not any(above)
                 prose, cells = prose or (line, len(row)), [joint.join(cells)]

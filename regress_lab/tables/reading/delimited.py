@@ -14,7 +14,7 @@ from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.reading.blocks import GAPS, BlockReader
 from regress_lab.tables.reading.cells import is_comment
 from regress_lab.tables.reading.grid import Grid, Request
-from regress_lab.tables.reading.layout import EMPTY, HEAD_ROWS, find_layout
+from regress_lab.tables.reading.layout import EMPTY, HEAD_ROWS, find_layout, with_lined_up_names
 from regress_lab.tables.reading.numerals import shown_mark
 from regress_lab.tables.reading.separator import ALIGNED, NAMES, checked, find_separator, records
 
@@ -35,6 +35,8 @@ def read_delimited(data: bytes, request: Request) -> Grid:
     head = list(records(lines, separator))
     limits().check_shape(0, max(map(len, head)) - 1)
     layout = find_layout(head, reading.header_row, known, separator)
+    if separator in (" ", ALIGNED) and not layout.header_row and reading.header_row is None:
+        layout = with_lined_up_names(layout, lines)
     names = layout.names
     body = [row for row in head[layout.start :] if any(row) and not is_comment(row, len(names))]
     sample = [cell for row in body[: max(5, 4000 // len(names))] for cell in row]

@@ -133,6 +133,9 @@ def _summaries(columns: Sequence[Column], measured: Sequence[Column], data: pd.I
             for block in blocks
         ):
             summaries.append(row)
+    # A label that some rows do not bear out is a level, and the others match it by chance.
+    levels = {label for row, label in labels.items() if row not in summaries}
+    summaries = [row for row in summaries if labels[row] not in levels]
     if not summaries and len(plain) > 3 and _is_row_of_sums(columns, numeric, plain[-1]):
         summaries.append(plain[-1])
     return summaries
@@ -143,7 +146,7 @@ def _is(pattern: str, label: str) -> bool:
 
 
 def _bears_out(label: str, figures: np.ndarray, block: np.ndarray, is_footer: bool) -> bool:
-    """Whether half of a row's figures, or in a footer one, are what its label says of `block`."""
+    """Whether most of a row's figures, or one in a last total, are the statistic of `block`."""
     statistic = next((each for name, each in _STATISTICS.items() if _is(name, label)), None)
     votes = []
     for figure, values in zip(figures, block.T, strict=True):
@@ -155,7 +158,9 @@ def _bears_out(label: str, figures: np.ndarray, block: np.ndarray, is_footer: bo
             # A total may also count rows that were filtered out.
             is_more = is_footer and statistic is np.sum and figure > exact > known.max()
             votes.append(is_more or np.isclose(figure, exact, rtol=1e-3, atol=rounding))
-    return any(votes) and (sum(votes) >= len(votes) / 2 or (is_footer and statistic is np.sum))
+    return any(votes) and (
+        2 * sum(votes) + is_footer > len(votes) or (is_footer and statistic is np.sum)
+    )
 
 
 def _is_row_of_sums(columns: Sequence[Column], numeric: list[pd.Series], last: int) -> bool:

@@ -30,7 +30,7 @@ _COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
 }
 _MOST_LAYERS = 2  # as in a zip that holds an .rds file, which is compressed itself
 _WORKBOOK = rb"PK\x03\x04|\xd0\xcf\x11\xe0"
-_MATLAB = rb".\0\0\0.{8}\0\0\0\0.\0\0\0|.{124}(?:\0\x01IM|\x01\0MI)"
+_MATLAB = rb".\0\0\0.{8}\0\0\0\0[^\0]\0\0\0|.{124}(?:\0\x01IM|\x01\0MI)"
 _DATA_FRAMES = {  # by their names in `unpacker.py`
     "Parquet": rb"PAR1\x15",
     "Feather": rb"ARROW1\0",

@@ -22,7 +22,19 @@ def find_codes(columns: Sequence[Floats]) -> list[tuple[float, ...]]:
     shown that, lying outside is enough in the others.
     """
     codes = sorted({code for values in columns for code in _plain_codes(values)})
-    return [tuple(code for code in codes if _is_outside(code, values, codes)) for values in columns]
+    found = [[code for code in codes if _is_outside(code, values, codes)] for values in columns]
+    if codes:
+        is_gappy = np.any([np.isin(*each) for each in zip(columns, found, strict=True)], axis=0)
+        for values, own in zip(columns, found, strict=True):
+            rows = np.flatnonzero(values < 0)  # a -1 that only ever stands beside other codes
+            if (
+                len(rows) > 2
+                and -1 not in own
+                and (values[rows] == -1).all()
+                and is_gappy[rows].all()
+            ):
+                own.append(-1.0)
+    return [tuple(each) for each in found]
 
 
 def _plain_codes(values: Floats) -> list[float]:

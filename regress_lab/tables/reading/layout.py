@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
 from regress_core import InputError
-from regress_lab.tables.names import folded
+from regress_lab.tables.names import default_name, folded
 from regress_lab.tables.reading.cells import (
     JUDGED_COLUMNS,
     Row,
@@ -63,7 +64,6 @@ class _Head:
     def __init__(self, rows: Sequence[Row], is_spaced: bool) -> None:
         block = find_block(rows)
         self.width = len(rows[block[0]]) if block else max(map(len, rows))
-        self.comment = np.array([is_comment(row, self.width) for row in rows])
         self.rows = rows = [_fitted(row, self.width) if is_spaced else row for row in rows]
         kinds = np.full((len(rows), min(max(map(len, rows)), JUDGED_COLUMNS)), "gap", dtype=object)
         for at, row in enumerate(rows):
@@ -74,11 +74,16 @@ class _Head:
             if len(odd) == 1 < len(values):
                 cells[odd] = "word"
         is_value, self.is_word = kinds == "value", kinds == "word"
-        self.holds_values = is_value[block].sum(axis=0) > self.is_word[block].sum(axis=0)
+        counts = is_value[block].sum(axis=0)  # a small table at the side is no part of the block
+        self.holds_values = (counts > self.is_word[block].sum(axis=0)) & (counts > counts.max() / 5)
         self.values = is_value[:, self.holds_values].sum(axis=1)
         self.words = self.is_word[:, self.holds_values].sum(axis=1)
         self.filled = np.array([sum(map(bool, row[:JUDGED_COLUMNS])) for row in rows])
         self.full = self.filled > np.median(self.filled[block] if block else self.filled) / 2
+
+        is_signed = np.array([is_comment(row[:1]) for row in rows])
+        self.comment = np.array([is_comment(row, self.width) for row in rows])
+        self.comment |= is_signed & (self.words > self.values) & is_spaced
 
         # Where spaces part the cells, or a comment does, only the right width makes a header.
         lengths = np.array([len(row) for row in rows])
@@ -264,6 +269,31 @@ def _one_for_each_field(names: list[str], body: Sequence[Row], separator: str) -
     )
     is_labelled = width == len(names) + 1 and _are_labelled(body, block) and not has_decimals
     return ["", *names] if is_labelled else names
+
+
+def with_lined_up_names(layout: Layout, lines: Sequence[str]) -> Layout:
+    """Where no line has a word for each column, a column takes the words that stand above it."""
+    above = [at for at in range(layout.start) if re.search(r"\w", lines[at])][-3:]
+    texts = {at: re.sub(r"^[#%]+ ", "  ", lines[at].expandtabs()) for at in above}
+    heading = list(takewhile(lambda at: _is_lined_up(texts[at]), reversed(above)))[::-1]
+    spans = [cell.span() for cell in re.finditer(r"\S+", lines[layout.start].expandtabs())]
+    if not heading or len(spans) != len(layout.names):
+        return layout
+    starts, ends = np.transpose(spans)
+    words: list[list[str]] = [[] for _ in spans]
+    for at in heading:
+        for word in re.finditer(r"\S+", texts[at]):
+            overlaps = np.minimum(ends, word.end()) - np.maximum(starts, word.start())
+            words[overlaps.argmax()].append(word[0])
+    if sum(map(bool, words)) < 2:
+        return layout
+    names = [" ".join(each) or default_name(at) for at, each in enumerate(words)]
+    skipped = _skipped([line.split() for line in lines[: heading[0]]])
+    return Layout(names, heading[-1] + 1, layout.start, skipped)
+
+
+def _is_lined_up(line: str) -> bool:
+    return bool(re.search(r"^ {5}|\S  +\S", line)) and not re.search("[:=]", line)
 
 
 def _skipped(rows: Sequence[Row]) -> list[str]:

@@ -39,6 +39,7 @@ _FRAME = re.compile(
     r" ?(?:[*†‡¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ]+|(?:\[[\w ]{1,9}\])+|\([a-z]{1,2}\))?"  # a footnote's mark
 )
 _SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+_NEARLY_ALL = 0.9  # the rest are strays
 _POWERS = {"%": -2, "‰": -3}
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
 _FLAG = re.compile(" (?:[bcdefnprsu]{1,3}|[A-FPR])")  # agencies' p for provisional, and the like
@@ -188,10 +189,12 @@ def _learn_units(seen: Counter[Affixes], like: Units) -> Units:
     currency = like.currency or _prevailing(currencies)
     unit, is_scaled = like.unit, like.is_scaled
     if words and not (unit or is_scaled):
-        scales = {_SCALES.get(word.lower()) for word in words}
+        scaled = Counter({word: count for word, count in words.items() if word.lower() in _SCALES})
+        scales = {_SCALES[word.lower()] for word in scaled}
         # Alone, m may be metres, and K after a space may be kelvins.
         is_plain = all(re.fullmatch(r"[kKM]| ?\w\w+|", each.word) for each in seen)
-        is_scaled = None not in scales and (len(scales) > 1 or bool(currency) or is_plain)
+        is_scaled = scaled.total() >= _NEARLY_ALL * words.total()
+        is_scaled &= len(scales) > 1 or bool(currency) or is_plain
         unit = _prevailing(words) if not is_scaled and words.total() >= bare else ""
     is_flagged = like.is_flagged or 0 < words.total() < 10 * bare
     met = tuple(sorted(set(currencies) - {""}))
@@ -201,10 +204,12 @@ def _learn_units(seen: Counter[Affixes], like: Units) -> Units:
 
 
 def _prevailing(counts: Counter[str]) -> str:
-    """The spelling that nine in ten have, in whatever case, of those that have one."""
+    """The spelling that nearly all have, in whatever case, of those that have one."""
     spellings = [each for each, _ in counts.most_common() if each]
     share = sum(counts[each] for each in spellings if each.lower() == spellings[0].lower())
-    return spellings[0] if spellings and share >= 0.9 * (counts.total() - counts[""]) else ""
+    return (
+        spellings[0] if spellings and share >= _NEARLY_ALL * (counts.total() - counts[""]) else ""
+    )
 
 
 def _parse_digits(cells: pd.Series, mark: Mark, power: int = 0) -> pd.Series:

@@ -69,7 +69,7 @@ def workbook(
         return names, best and best.name, 0, [], has_unsaved
     columns = _columns(best)
     with suppress(calamine.MergedCellsNotSupported):
-        _spread_merged_cells(best, columns)
+        _spread_merged_cells(best, columns, bounds.size)
     return names, best.name, best.start[0] + 1, columns, has_unsaved
 
 
@@ -99,7 +99,9 @@ def _columns(sheet: Any) -> list[tuple[array, dict[int, Any]]]:
     return columns
 
 
-def _spread_merged_cells(sheet: Any, columns: list[tuple[array, dict[int, Any]]]) -> None:
+def _spread_merged_cells(
+    sheet: Any, columns: list[tuple[array, dict[int, Any]]], room: int
+) -> None:
     """Down only: across, a merged cell is a title or the name of a group of columns."""
     top, left = sheet.start
     for (first, column), (last, _) in sheet.merged_cell_ranges:
@@ -109,6 +111,8 @@ def _spread_merged_cells(sheet: Any, columns: list[tuple[array, dict[int, Any]]]
                 numbers[row] = numbers[first - top]
                 if first - top in others:
                     others[row] = others[first - top]
+                    if (room := room - len(str(others[row]))) < 0:
+                        raise MemoryError
 
 
 def parquet(library: Any, data: bytes, bounds: Bounds) -> Any:
@@ -137,6 +141,7 @@ def r(rdata: Any, data: bytes, bounds: Bounds) -> Any:
     classes = {
         "Date": lambda days, _: pd.to_datetime(days, unit="D"),
         "POSIXct": lambda seconds, _: pd.to_datetime(seconds, unit="s"),
+        "ts": lambda values, _: values,
     }
     suffix = ".rda" if data.startswith(b"RD") else ".rds"
     parsed = rdata.parser.parse_data(data, extension=suffix)
@@ -146,7 +151,11 @@ def r(rdata: Any, data: bytes, bounds: Bounds) -> Any:
     frames = {}
     for name, value in found.items() if isinstance(found, dict) else [("", found)]:
         if getattr(value, "ndim", 0) == 2:
-            frame = value.to_pandas() if hasattr(value, "to_pandas") else pd.DataFrame(value)
+            frame = (
+                value.to_pandas().rename_axis(None)
+                if hasattr(value, "to_pandas")
+                else pd.DataFrame(value)
+            )
             frames[str(name)] = frame.rename(
                 columns=lambda c: f"V{c + 1}" if isinstance(c, int) else c
             )
@@ -157,10 +166,10 @@ def arff(library: Any, data: bytes, bounds: Bounds) -> Any:
     import pandas as pd
 
     text = data.decode("utf-8-sig", errors="replace")
-    # The library has no type for dates, and the reader finds them in text.
-    content = library.loads(
-        re.sub(r"(?im)^(@attribute\s+(?:'[^']*'|\S+)\s+)date\b.*", r"\1string", text)
-    )
+    # The library has no dates, and would cut 1.5 to 1 in a column that is declared as integers.
+    attribute = r"""[ \t]*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+"""
+    declared = rf"(?im)^({attribute})(?:date|integer|real|numeric).*"
+    content = library.loads(re.sub(declared, r"\1string", text))
     frame = pd.DataFrame(content["data"], columns=[name for name, _ in content["attributes"]])
     return _checked({"": frame}, bounds)
 
@@ -169,6 +178,10 @@ def _checked(frames: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
     """An index becomes a column, unless it only numbers the rows."""
     for name, frame in frames.items():
         bounds.check(*frame.shape)
+        # A level is stored once, but takes its room in every row of the table.
+        frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
+        if frame.memory_usage(deep=True).sum() > bounds.size:
+            raise MemoryError
         is_named = any(frame.index.names)
         if not is_named and frame.index.dtype.kind not in "iu":
             frame = frame.rename_axis("date" if frame.index.dtype.kind == "M" else "row label")
