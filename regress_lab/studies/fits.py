@@ -1,6 +1,7 @@
 """A model's predictions at every value of its knob: the frames that a slider runs through."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -58,7 +59,7 @@ class Curves:
     slope: float
     line: Floats  # that line at both ends of the grid
 
-    @property
+    @cached_property
     def stops(self) -> Floats:
         """About a hundred round positions for a query: in the user's units, or days for dates."""
         low, high = self.grid[[0, -1]]

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import re
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -34,7 +35,9 @@ PAGES = {
     "lessons": ("Lessons", "school"),
 }
 _HERE = Path(__file__).parent
-_STYLE = f"<style>{STYLE}{(_HERE / 'style.css').read_text(encoding='utf-8')}</style>"
+_CSS = STYLE + (_HERE / "style.css").read_text(encoding="utf-8")
+# Streamlit combs through it on every run, so comments and line breaks go first.
+_STYLE = "<style>" + re.sub(r"(/\*.*?\*/|\s)+", " ", _CSS, flags=re.DOTALL) + "</style>"
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _visit: ContextVar[Visit] = ContextVar("visit")
 

@@ -30,11 +30,10 @@ class DataChoices:
 
     @property
     def settings(self) -> Settings:
-        frame, roles = self.source.table.frame, []
+        kinds, roles = _kinds(self.source), []
         drop, categories = set(self.drop.value), set(self.categories.value)
         for name, suggestion in self.source.table.suggestions.items():
-            role = _natural_role(frame[name].dtype.kind)
-            role = "ignore" if name in drop else "category" if name in categories else role
+            role = "ignore" if name in drop else "category" if name in categories else kinds[name]
             if role != suggestion.role:
                 roles.append((name, role))
         return replace(
@@ -50,6 +49,13 @@ class DataChoices:
         )
 
 
+def _kinds(source: Source) -> dict[str, Role]:
+    def find() -> dict[str, Role]:
+        return {name: _natural_role(each.kind) for name, each in source.table.frame.dtypes.items()}
+
+    return source.cache.get((source.key, _kinds), find)
+
+
 def _natural_role(kind: str) -> Role:
     return "number" if kind in "biuf" else "date" if kind == "M" else "category"
 
@@ -60,9 +66,8 @@ def seed_choice(link: Link, default: int = 0) -> Choice[int]:
 
 def data_choices(link: Link, source: Source, usual: Settings) -> DataChoices:
     """Read the choices from the link. `usual` is resolved, and holds their defaults."""
-    frame, spell = source.table.frame, column_spellings(source)
-    columns = list(frame.columns)
-    kinds = {name: _natural_role(dtype.kind) for name, dtype in frame.dtypes.items()}
+    kinds, spell = _kinds(source), column_spellings(source)
+    columns = list(kinds)
     numeric = [name for name in columns if kinds[name] == "number"]
     roles = {name: each.role for name, each in source.table.suggestions.items()}
     roles |= {str(find_column(name, columns)): role for name, role in usual.roles}

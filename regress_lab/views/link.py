@@ -116,19 +116,18 @@ class Link:
 
 def column_spellings(source: Source) -> Spellings:
     """How a link names a column. For an upload it writes the position, not the name."""
-    columns = source.table.frame.columns
-    shorts = (
-        [split_unit(name)[0] for name in columns] if source.sample and len(columns) <= 50 else []
-    )
+    return source.cache.get((source.key, column_spellings), lambda: _spell(source)).__getitem__
 
-    def spellings(column: str | None) -> list[str]:
-        if column is None:
-            return ["none"]
-        position, short = str(columns.get_loc(column) + 1), split_unit(column)[0]
+
+def _spell(source: Source) -> dict[str | None, list[str]]:
+    columns = list(source.table.frame.columns)
+    shorts = [split_unit(name)[0] for name in columns]
+    spellings: dict[str | None, list[str]] = {None: ["none"]}
+    for position, (column, short) in enumerate(zip(columns, shorts, strict=True), 1):
         is_taken = "," in short or short.isdigit() or short.casefold() in ("all", "none")
-        is_readable = shorts.count(short) == 1 and not is_taken
-        return [short if is_readable else position, position, column, short]
-
+        is_readable = source.sample and len(columns) <= 50 and shorts.count(short) == 1
+        first = short if is_readable and not is_taken else str(position)
+        spellings[column] = [first, str(position), column, short]
     return spellings
 
 

@@ -1,6 +1,7 @@
 """Every use of Streamlit's private parts. Check each when its version's bound is raised."""
 
 from collections import deque
+from collections.abc import Iterator, Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -8,7 +9,7 @@ from cachetools import TTLCache
 from streamlit import cli_util, config, runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx
-from streamlit.runtime.state import SessionState
+from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.web.server import server_util
 
 
@@ -69,6 +70,28 @@ def send_in_batches(seconds: float) -> None:
             loop.call_soon_threadsafe(loop.call_later, seconds, deliver, session, events)
 
     AppSession._on_scriptrunner_event = collect  # type: ignore[assignment]
+
+
+_copy_state = SafeSessionState.filtered_state.fget  # type: ignore[attr-defined]
+
+
+class _LiveState(Mapping[str, Any]):
+    def __init__(self, state: SafeSessionState) -> None:
+        self._state = state
+
+    def __getitem__(self, key: str) -> Any:
+        return self._state[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_copy_state(self._state))
+
+    def __len__(self) -> int:
+        return len(_copy_state(self._state))
+
+
+def look_up_state_in_place() -> None:
+    """To find its own value, each widget would first copy those of all the others."""
+    SafeSessionState.filtered_state = property(_LiveState)  # type: ignore[assignment]
 
 
 def open_browser() -> None:

@@ -24,6 +24,7 @@ def tune() -> None:
     internals.limit_uploads(limits().megabytes)
     internals.keep_disconnected_sessions(_DISCONNECTED)
     internals.send_in_batches(0.1)
+    internals.look_up_state_in_place()
     # By default, an upload over 1 MB passes through a temporary file; 0 keeps it in memory.
     MultiPartParser.spool_max_size = 0
     # At the default of 700, a full collection stops a large class every few seconds.
