@@ -27,9 +27,13 @@ with right:
 column_controls(visit)
 show_view(SCREENS["data"].view(address.link(), visit))
 
-with st.expander("Columns: each one's role, and why", expanded=source.sample is None):
-    roles_table(visit)
-with st.expander("The first rows, as they were read"):
+is_own = source.sample is None
+roles = st.expander("Columns: each one's role, and why", is_own, on_change="rerun")
+if roles.open:
+    with roles:
+        roles_table(visit)
+rows = st.expander("The first rows, as they were read", key="first_rows", on_change="rerun")
+if rows.open:
     frame = source.table.frame
     first = frame.head(min(200, PREVIEW_CELLS // frame.shape[1]))
-    st.dataframe(first.set_axis(first.index + 1), placeholder="")
+    rows.dataframe(first.set_axis(first.index + 1), placeholder="")

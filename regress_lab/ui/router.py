@@ -68,15 +68,14 @@ def route() -> None:
     give_way()
     st.session_state[PROGRESS_SLOT] = notices.empty()
     visit = None
-    with st.container(key="page"):
-        try:
-            read_offer()
-            visit = choose_data()
-        except InputError as error:
-            show_error(error)
-            upload_box()
-        else:
-            _show(page, visit)
+    try:
+        read_offer()
+        visit = choose_data()
+    except InputError as error:
+        show_error(error)
+        upload_box()
+    else:
+        _show(page, visit)
     share_controls(page.url_path or "home", visit)
     for notice in dict.fromkeys(address.take_notices()):
         notices.warning(plain(notice), icon=":material/info:")

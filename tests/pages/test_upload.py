@@ -27,6 +27,11 @@ def roles(app):
     return dict(zip(table["Column"], table["Role"], strict=True))
 
 
+def first_rows(app):
+    app.session_state["first_rows"] = True
+    return rerun(app).dataframe[-1].value
+
+
 def test_an_upload_is_explained_and_holds_on_other_pages(app):
     assert "semicolons" in text_of(app)
     assert roles(app) == {
@@ -230,7 +235,7 @@ def test_a_missing_code_can_be_kept_as_a_number_and_a_link_holds_that(rng):
     frame.loc[:4, "ozone"] = -999
     file = "air.csv", frame.to_csv(index=False).encode()
     app = upload(open_link("/data"), file)
-    assert app.dataframe[-1].value.ozone.isna().sum() == 5
+    assert first_rows(app).ozone.isna().sum() == 5
     rerun(app.selectbox(key="reading_missing_codes").set_value(()))
     for each in app, upload(open_link(link_of(app)), file):
-        assert each.dataframe[-1].value.ozone.min() == -999 and not each.warning
+        assert first_rows(each).ozone.min() == -999 and not each.warning

@@ -45,8 +45,17 @@ def choose_data() -> Visit | None:
     if source is None:
         return None
     visit = _build_visit(source)
-    with st.sidebar.expander("Test split", icon=":material/call_split:"):
-        _split_controls(visit.choices)
+    # A link's own split is on show. The usual one is drawn on request, which spares every screen.
+    panel = st.sidebar.expander(
+        "Test split",
+        expanded=not address.chosen().keys().isdisjoint(("split", "by", "test")),
+        icon=":material/call_split:",
+        key="split_panel",
+        on_change="rerun",
+    )
+    if panel.open:
+        with panel:
+            _split_controls(visit.choices)
     return visit
 
 

@@ -86,7 +86,7 @@ def upload_box() -> None:
 def ask_for_the_file() -> None:
     """The screen of a link whose table this tab does not have."""
     # After a reload, the tab is about to claim its files: that moment shows nothing.
-    st.html("<style>.st-key-page{animation:1s step-end wait}@keyframes wait{0%{opacity:0}}</style>")
+    st.html("<style>.stMain{animation:1s step-end wait}@keyframes wait{0%{opacity:0}}</style>")
     st.title("This link needs a file", anchor=False)
     held = desk().source
     if held and "table" in address.chosen():
