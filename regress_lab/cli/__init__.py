@@ -4,8 +4,10 @@ import click
 
 from regress_lab.cli.answers import answers
 from regress_lab.cli.app import app
+from regress_lab.cli.export import export
 from regress_lab.cli.fit import fit
 from regress_lab.cli.samples import samples
+from regress_lab.cli.site import site
 from regress_lab.cli.table import table
 from regress_lab.cli.terminal import Commands
 
@@ -18,6 +20,8 @@ def main() -> None:
 
 main.add_command(answers)
 main.add_command(app)
+main.add_command(export)
 main.add_command(fit)
 main.add_command(samples)
+main.add_command(site)
 main.add_command(table)

@@ -1,18 +1,53 @@
 """Right answers, and whether what a student typed or picked is one of them."""
 
 import re
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import TypedDict
 
 import pandas as pd
 
 from regress_core import InputError
 from regress_lab.notation import figures
 from regress_lab.tables.reading.numerals import marks_of, parse_numbers
-from regress_lab.wording import quoted
+
+REFUSALS = {
+    "empty": "Give an answer first.",
+    "no number": "That is not a number. Type one, such as 12 or 0.25.",
+    "close": "That is close. Give it to three significant figures.",
+}
+
+
+class Accepted(TypedDict):
+    """All that a page needs to check a response, so that it only compares."""
+
+    options: list[str]
+    ranges: list[tuple[float, float]]
+    close: list[float]  # right, but rounded too far
+
+
+class _Checked(ABC):
+    @property
+    @abstractmethod
+    def accepted(self) -> Accepted: ...
+
+    def accepts(self, response: str) -> bool:
+        """Raises InputError for a response that does not count as a try."""
+        accepted = self.accepted
+        if not response:
+            raise InputError(REFUSALS["empty"])
+        if accepted["options"]:
+            return response in accepted["options"]
+        typed = readings(response)
+        if any(low <= each <= high for each in typed for low, high in accepted["ranges"]):
+            return True
+        if {*typed} & {*accepted["close"]}:
+            raise InputError(REFUSALS["close"])
+        return False
 
 
 @dataclass(frozen=True)
-class Measure:
+class Measure(_Checked):
     """A number that may be rounded. Differences below `noise` come from the arithmetic."""
 
     value: float
@@ -21,20 +56,17 @@ class Measure:
     def __str__(self) -> str:
         return figures(0 if abs(self.value) <= self.noise else self.value)
 
-    def accepts(self, response: str) -> bool:
+    @property
+    def accepted(self) -> Accepted:
         """A margin of 1% would take STOCK's training baseline for its test baseline."""
         margin = max(0.002 * abs(self.value), self.noise)
-        rounded = [float(f"{self.value:.{digits}g}") for digits in (2, 3)]
-        typed = readings(response)
-        if any(each in rounded or abs(each - self.value) <= margin for each in typed):
-            return True
-        if float(f"{self.value:.1g}") in typed:
-            raise InputError("That is close. Give it to three significant figures.")
-        return False
+        one, two, three = (float(f"{self.value:.{digits}g}") for digits in (1, 2, 3))
+        ranges = [(self.value - margin, self.value + margin), (two, two), (three, three)]
+        return Accepted(options=[], ranges=ranges, close=[one])
 
 
 @dataclass(frozen=True)
-class Exact:
+class Exact(_Checked):
     """A count or a setting. Any of `tied` is as right as `value`."""
 
     value: float
@@ -43,12 +75,14 @@ class Exact:
     def __str__(self) -> str:
         return f"{self.value:,.10g}"
 
-    def accepts(self, response: str) -> bool:
-        return any(typed in (self.value, *self.tied) for typed in readings(response))
+    @property
+    def accepted(self) -> Accepted:
+        ranges = [(each, each) for each in (self.value, *self.tied)]
+        return Accepted(options=[], ranges=ranges, close=[])
 
 
 @dataclass(frozen=True)
-class Pick:
+class Pick(_Checked):
     """One of `options`. Any of `tied` is as right as `value`."""
 
     value: str
@@ -58,8 +92,9 @@ class Pick:
     def __str__(self) -> str:
         return self.value
 
-    def accepts(self, response: str) -> bool:
-        return response in (self.value, *self.tied)
+    @property
+    def accepted(self) -> Accepted:
+        return Accepted(options=[self.value, *self.tied], ranges=[], close=[])
 
 
 Answer = Measure | Exact | Pick
@@ -73,7 +108,7 @@ def readings(response: str) -> list[float]:
     """
     number = re.split("[=≈~]", response)[-1].strip()
     if not (marks := marks_of(number)):
-        raise InputError(f"{quoted(response)} is not a number. Type one, such as 12 or 0.25.")
+        raise InputError(REFUSALS["no number"])
     cell = pd.Series([number.replace("%", "")], dtype="str")
     numbers = list(dict.fromkeys(parse_numbers(cell, mark).item() for mark in marks))
     return numbers + [round(each / 100, 12) for each in numbers if "%" in number]

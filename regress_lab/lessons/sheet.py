@@ -6,6 +6,18 @@ import pandas as pd
 
 from regress_lab.lessons.content import Lesson, Step
 
+COLUMNS = (
+    "dataset",
+    "lesson",
+    "step",
+    "title",
+    "exercise",
+    "question",
+    "answer",
+    "result",
+    "tries",
+)
+
 
 def place_of(lesson: int, step: Step, exercise: int) -> str:
     return f"{lesson}/{step.id}/{exercise}"
@@ -37,22 +49,20 @@ class Sheet:
         return before if before and before.question == question else Attempt(question)
 
     def frame(self, number: int, lesson: Lesson) -> pd.DataFrame:
-        columns = "dataset lesson step title exercise question answer result tries"
-        return pd.DataFrame(self.rows(number, lesson), columns=columns.split())
+        return pd.DataFrame(self.rows(number, lesson).values(), columns=COLUMNS)
 
-    def rows(self, number: int, lesson: Lesson) -> list[tuple[str | int, ...]]:
-        """One row for each exercise of the lesson, answered or not."""
-        rows: list[tuple[str | int, ...]] = []
+    def rows(self, number: int, lesson: Lesson) -> dict[str, tuple[str | int, ...]]:
+        """A row for the place of each exercise of the lesson, answered or not."""
+        rows: dict[str, tuple[str | int, ...]] = {}
         for position, step in enumerate(lesson.steps, 1):
             for index in range(1, len(step.exercises) + 1):
-                attempt = self.attempts.get(place_of(number, step, index), Attempt(""))
+                place = place_of(number, step, index)
+                tried = self.attempts.get(place, Attempt(""))
                 where = self.dataset, number, position, step.title, index
-                rows.append(
-                    (*where, attempt.question, attempt.response, attempt.result, attempt.tries)
-                )
+                rows[place] = *where, tried.question, tried.response, tried.result, tried.tries
         return rows
 
     def score(self, number: int, lesson: Lesson) -> tuple[int, int]:
         """How many of the lesson's exercises are right, and how many there are."""
-        results = [row[-2] for row in self.rows(number, lesson)]
+        results = [row[-2] for row in self.rows(number, lesson).values()]
         return results.count("right"), len(results)

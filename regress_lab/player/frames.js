@@ -12,11 +12,21 @@ async function unpack(packed) {
   return { name: String.fromCharCode(...packed.slice(0, NAME_LENGTH)), ...JSON.parse(text, revive) };
 }
 
+// Undoes `_compressible`.
+function restored(Values, planes, count) {
+  const width = Values.BYTES_PER_ELEMENT;
+  const bits = new ARRAYS[`uint${8 * width}`](count);
+  for (let i = 0, last = 0; i < count; last = bits[i++]) {
+    for (let byte = 0; byte < width; byte++) last += planes[byte * count + i] << (8 * byte);
+    bits[i] = last;
+  }
+  return new Values(bits.buffer);
+}
+
 // A function from the sliders' positions to one row. While the row stays the same, so does the
 // array that is returned.
 function table({ shape: [knobs, queries, length], type, offset, scale }, bytes, from) {
-  const size = knobs * queries * length * ARRAYS[type].BYTES_PER_ELEMENT;
-  const values = new ARRAYS[type](bytes.slice(from, from + size));
+  const values = restored(ARRAYS[type], new Uint8Array(bytes, from), knobs * queries * length);
   let last, row;
   return ([knob, query]) => {
     const start = (Math.min(knob, knobs - 1) * queries + Math.min(query, queries - 1)) * length;

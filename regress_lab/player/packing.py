@@ -20,17 +20,29 @@ NAME_LENGTH = 16
 def pack(tree: Any) -> bytes:
     tables = bytearray()
 
-    def stored(part: Any) -> dict[str, Any]:
+    def stored(part: Any) -> Any:
         if is_dataclass(part):
             return vars(part)
+        if part.dtype.kind == "T":
+            return part.tolist()
         table, offset, scale = (part, 0.0, 1.0) if part.dtype.kind == "u" else _narrowed(part)
         place = {"start": len(tables), "shape": table.shape, "type": table.dtype.name}
-        tables.extend(table.tobytes())
+        tables.extend(_compressible(table))
         return place | {"offset": offset, "scale": scale}
 
     text = json.dumps(tree, default=stored, separators=(",", ":")).encode()
     stream = gzip.compress(len(text).to_bytes(4, "little") + text + tables, 3, mtime=0)
     return hashlib.sha256(stream).hexdigest()[:NAME_LENGTH].encode() + stream
+
+
+def _compressible(table: np.ndarray) -> bytes:
+    """Each value's bits less those of the one before, with all first bytes first, and so on.
+
+    Neighbours are alike, so the later bytes are mostly zeros. Nothing is lost.
+    """
+    bits = table.ravel().view(f"u{table.itemsize}")
+    steps = np.diff(bits, prepend=np.zeros(1, bits.dtype))
+    return steps.view(np.uint8).reshape(len(bits), -1).T.tobytes()
 
 
 def _narrowed(table: Floats) -> tuple[np.ndarray, float, float]:

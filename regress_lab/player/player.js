@@ -11,6 +11,14 @@ function enter(field, value) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+function setAddress(address, how = "replaceState") {
+  try {
+    history[how](history.state, "", address);
+  } catch {
+    // A page that is pasted into a frame has no address of its own.
+  }
+}
+
 function createPlayer(host) {
   const figures = new Set();
   const textsOnShow = new WeakMap();
@@ -60,7 +68,7 @@ function createPlayer(host) {
     const address = new URL(location);
     address.searchParams.set(held.slider.key, held.slider.values[at]);
     host.moved?.(address, sliders().map((slider) => slider.key));
-    history.replaceState(history.state, "", address);
+    setAddress(address);
   }
 
   function hold(event) {
@@ -121,11 +129,10 @@ function createPlayer(host) {
   new MutationObserver(draw).observe(document.body, watched);
 
   return {
-    // Returns a function that stops it.
-    play(packed) {
-      const figure = { sliders: [], charts: {}, texts: [] };
+    // Takes what `unpack` gives, and returns a function that stops it.
+    play(figure) {
       figures.add(figure);
-      unpack(packed).then((frames) => draw(Object.assign(figure, frames)));
+      draw();
       return () => figures.delete(figure);
     },
   };

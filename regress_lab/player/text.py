@@ -23,7 +23,7 @@ _SLOT = re.compile(r"\{(\w+)\}")
 class Words:
     """`table` is shaped as in a `Move`, and holds positions in `texts`, which are HTML."""
 
-    texts: list[str]
+    texts: np.ndarray
     table: NDArray[np.unsignedinteger]
 
     def at(self, position: Position) -> str:
@@ -32,16 +32,19 @@ class Words:
 
 def words(values: ArrayLike, write: Callable[[Any], str] = str) -> Words:
     """Plain text for one value, for one a knob value, or for a table of (knob values, queries)."""
-    return _tabled(values, lambda value: escape(write(value)))
+    return _tabled(values, write, escape)
 
 
-def _tabled(values: ArrayLike, write: Callable[[Any], str]) -> Words:
+def _tabled(
+    values: ArrayLike, write: Callable[[Any], str], as_html: Callable[[str], str] = str
+) -> Words:
     array = np.atleast_1d(values)
     distinct, places = np.unique(array, return_inverse=True)
     texts: dict[str, int] = {}
     codes = [texts.setdefault(write(value), len(texts)) for value in distinct.tolist()]
     table = np.array(codes, np.min_scalar_type(len(texts)))[places]
-    return Words(list(texts), table.reshape(len(array), -1, 1))
+    html = np.array(list(map(as_html, texts)), np.dtypes.StringDType())
+    return Words(html, table.reshape(len(array), -1, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,7 @@ def sentence(forms: Sequence[str], which: ArrayLike | None = None, **slots: Word
     '<p><strong>&lt;{k}&gt;</strong> has k = 5</p>\\n'
     """
     which = np.arange(len(forms)) if which is None else which
-    return Text("sentence", _tabled(which, lambda index: to_html(forms[index])), slots)
+    return Text("sentence", _tabled(which, forms.__getitem__, to_html), slots)
 
 
 def code(form: str, **slots: Words) -> Text:

@@ -32,7 +32,10 @@ function createStage() {
 
 export default function ({ data, setTriggerValue }) {
   const stage = (window.regressLabStage ??= createStage());
-  if (data instanceof Uint8Array) return stage.player.play(data);
+  if (data instanceof Uint8Array) {
+    const playing = unpack(data).then(stage.player.play);
+    return () => playing.then((stop) => stop());
+  }
   if (data.listens) {
     const listener = () => setTriggerValue("release", Date.now());
     stage.listeners.add(listener);

@@ -9,6 +9,7 @@ import pandas as pd
 from regress_core import InputError
 from regress_lab.charts.scene import Position
 from regress_lab.player.figure import LiveFigure
+from regress_lab.player.markup import plain
 from regress_lab.views.link import Choice, Link
 
 PANELS = ("rows", "code", "parametric", "weights", "formula", "gallery")
@@ -26,6 +27,17 @@ class Control:
     help: str | None = None
     resets: Sequence[str] = ()
     disabled: bool = False
+
+    @property
+    def options(self) -> Sequence[Any]:
+        return [False, True] if self.kind == "toggle" else self.choice.limits.get("options", [])
+
+    @property
+    def setting(self) -> str:
+        """As Markdown."""
+        value = self.choice.value
+        written = ("off", "on")[value] if self.kind == "toggle" else self.write(value)
+        return f"{self.label}: {plain(written)}"
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,11 @@ class Lookup:
 
 Block = Controls | LiveFigure | Panel | Lookup
 View = Iterator[Block]
+
+
+def controls_in(blocks: Sequence[Block]) -> list[Control]:
+    rows = [block for block in blocks if isinstance(block, Controls)]
+    return [control for row in rows for control in (*row.shown, *row.options)]
 
 
 def open_panels(link: Link) -> Choice[list[str]]:

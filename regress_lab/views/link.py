@@ -38,6 +38,10 @@ class Choice(Generic[T]):
     spell: Callable[[T], str]
     limits: Mapping[str, Any]  # its options, or its bounds
 
+    @property
+    def spelled(self) -> str:
+        return self.spell(self.value)
+
 
 def _plainly(option: Any) -> list[str]:
     return [str(option)]

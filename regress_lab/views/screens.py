@@ -63,3 +63,5 @@ SCREENS = {
     ),
     "validation": Screen("How do I choose k or τ without cheating?", _validation),
 }
+EXPORTED_PAGES = (*SCREENS, "lessons")
+HOLDS_ROWS = "The file holds rows of your table: all those that its charts draw."

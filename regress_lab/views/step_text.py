@@ -9,7 +9,7 @@ from regress_lab.lessons.placeholders import fill, fill_paragraphs
 from regress_lab.lessons.subject import Subject, Unavailable
 from regress_lab.player.figure import Columns, LiveFigure, Note
 from regress_lab.player.markup import plain
-from regress_lab.studies.study import Study, remembered
+from regress_lab.studies.study import Source, Study, remembered
 from regress_lab.wording import quoted
 
 
@@ -58,9 +58,9 @@ class StepText:
     questions: list[Question | Postponed]
 
 
-def step_text(step: Step, used: Study, chosen: Study) -> StepText:
+def step_text(step: Step, used: Study, chosen: Source) -> StepText:
     """A step may have `used` other data than the student has `chosen`."""
-    return _text(used, step, None if used.source is chosen.source else chosen.source.table.name)
+    return _text(used, step, None if used.source is chosen else chosen.table.name)
 
 
 @remembered("Working out the answers")

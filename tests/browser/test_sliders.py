@@ -11,6 +11,7 @@ from regress_core import KNN
 from regress_lab.tables.build import build_dataset
 from regress_lab.tables.samples import BUILT_IN
 from tests.browser.driving import choose, drawing, go_to, grab, settle, text_of, visit
+from tests.browser.studying import words
 
 PLOT = "document.querySelector('.st-key-fit .js-plotly-plot')"
 
@@ -29,10 +30,6 @@ def changes(page, before):
             return True
         page.wait_for_timeout(50)
     return False
-
-
-def words(page):
-    return page.locator("[data-text]").all_inner_texts()
 
 
 def messages_sent(page):

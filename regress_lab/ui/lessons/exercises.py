@@ -58,17 +58,15 @@ def _exercise(question: Question, sheet: Sheet, place: str) -> None:
                 address.update(question.sliders, forget=VIEW_KEYS)
                 st.session_state[SHOW_SLIDERS] = True
                 st.rerun()
-    if checked and response != attempt.response:
+    if checked:
         try:
             attempt.right = question.answer.accepts(response)
         except InputError as error:
             st.warning(plain(error))
             return
-        attempt.response, attempt.tries = response, attempt.tries + 1
-        sheet.attempts[place] = attempt
-    if checked and not response:
-        st.warning("Give an answer first.")
-    elif attempt.right:
+        attempt.tries += response != attempt.response
+        attempt.response, sheet.attempts[place] = response, attempt
+    if attempt.right:
         st.success(question.replies["right"], icon=":material/check:")
     elif attempt.shown:
         st.info(question.replies["shown"])

@@ -22,7 +22,7 @@ def show_step(visit: Visit, at: Bookmark) -> None:
         heading(step.title, visit.study)
     else:
         st.title(step.title, anchor=False)
-    text = step_text(step, visit.study, own)
+    text = step_text(step, visit.study, own.source)
     show_figure(text.opening)
     for name in step.views:
         try:

@@ -1,0 +1,153 @@
+"""The lessons and the explorers as a folder of files that any web server can hold."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from regress_core import InputError
+from regress_lab.lessons.content import Lesson, Step, lesson_files, read_lesson
+from regress_lab.lessons.sheet import COLUMNS, Sheet, place_of
+from regress_lab.site.page import render_page, shared_files
+from regress_lab.site.parcels import Parcels
+from regress_lab.site.variants import Drawn, variants
+from regress_lab.studies.progress import unwatched
+from regress_lab.studies.study import Source
+from regress_lab.tables.samples import catalogue
+from regress_lab.views.data_choices import open_sample, visit_of
+from regress_lab.views.hero import HEADLINE, INVITATION
+from regress_lab.views.link import Link
+from regress_lab.views.screens import SCREENS, about_rows
+from regress_lab.views.step_text import Question, step_text
+from regress_lab.views.steps import open_step, step_view, uses_the_data
+from regress_lab.wording import listed
+
+_EXPLORERS = {"knn": "k-NN", "lwr": "Locally weighted"}
+
+
+class Site:
+    """`fixed` are a link's settings that hold on every screen. `tell` hears of what is left out."""
+
+    def __init__(self, fixed: Mapping[str, str], tell: Callable[[str], None]) -> None:
+        self._fixed, self._tell, self._parcels = fixed, tell, Parcels()
+        self._lessons = {number: read_lesson(path) for number, path in lesson_files().items()}
+        self._sources: dict[str, Source] = {}
+        for name, sample in catalogue().items():
+            try:
+                source = open_sample(Link(dict(fixed)), sample, unwatched)
+                source.study()
+                self._sources[name] = source
+            except InputError as error:
+                tell(f"{sample.title} is left out. {error}")
+
+    @property
+    def _first(self) -> Source:
+        return next(iter(self._sources.values()))
+
+    @property
+    def datasets(self) -> str:
+        return listed([source.table.name for source in self._sources.values()], len(self._sources))
+
+    def pages(self) -> dict[str, Callable[[], str]]:
+        """Each page's file, and the work that gives its HTML."""
+        lessons = {f"lesson-{n}.html": partial(self._lesson, n) for n in self._lessons}
+        explorers = {f"{name}.html": partial(self._explorer, name) for name in _EXPLORERS}
+        return {"index.html": self._home, **lessons, **explorers}
+
+    def assets(self) -> dict[str, str]:
+        """The files that the pages made so far need."""
+        parcels = {f"{name}.js": script for name, script in self._parcels.scripts.items()}
+        return {f"assets/{name}": text for name, text in (shared_files() | parcels).items()}
+
+    def _page(self, file: str, title: str, plan: dict[str, Any]) -> str:
+        menu = {f"lesson-{number}.html": f"Lesson {number}" for number in self._lessons}
+        menu |= {f"{name}.html": label for name, label in _EXPLORERS.items()}
+        return render_page("site.html", title, plan, menu=menu, current=file)
+
+    def _home(self) -> str:
+        link = Link(dict(self._fixed))
+        blocks = list(SCREENS["home"].view(link, visit_of(link, self._first)))
+        values: dict[str, Any] = {
+            "title": HEADLINE,
+            "invitation": INVITATION,
+            "lessons": self._lessons,
+        }
+        screen = self._parcels.add_screen("home.html", link, blocks=blocks, **values)
+        plan = {"groups": [{"variants": [{"settings": {}, "screen": screen}]}]}
+        return self._page("index.html", "Home", plan)
+
+    def _explorer(self, page: str) -> str:
+        titles = {name: source.table.name for name, source in self._sources.items()}
+
+        def draw(name: str, link: Link) -> Drawn:
+            visit, screen = visit_of(link, self._sources[name]), SCREENS[page]
+            values = {"title": screen.title, "about": about_rows(visit.study)}
+            return Drawn(
+                list(screen.view(link, visit)), values | {"datasets": titles, "data": name}
+            )
+
+        groups = []
+        for name, title in titles.items():
+            try:
+                screens = variants(self._parcels, "screen.html", self._fixed, partial(draw, name))
+                groups.append({"name": name, "variants": screens})
+            except InputError as error:
+                self._tell(f"{title} is left out of {page}.html. {error}")
+        return self._page(f"{page}.html", _EXPLORERS[page], {"by": "data", "groups": groups})
+
+    def _lesson(self, number: int) -> str:
+        lesson = self._lessons[number]
+        source = self._sources.get(lesson.data)
+        if source is None:
+            source = self._first
+            self._tell(f"Lesson {number} uses {source.table.name} in place of its own data.")
+        steps, has_one = [], len(source.study().names) == 1
+        for step in lesson.steps:
+            needed = step.data or (step.data_if_one_variable if has_one else None)
+            if needed is None or needed in self._sources:
+                steps.append(step)
+            else:
+                self._tell(f"Lesson {number} lacks its step “{step.title}”, which needs {needed}.")
+        groups = [
+            {
+                "name": step.id,
+                "number": lesson.steps.index(step) + 1,
+                "variants": variants(
+                    self._parcels,
+                    "step.html",
+                    self._fixed,
+                    partial(self._step, number, source, steps, step),
+                ),
+            }
+            for step in steps
+        ]
+        plan = {"by": "step", "groups": groups, "sheet": self._sheet(number, lesson, source)}
+        return self._page(f"lesson-{number}.html", f"Lesson {number}", plan)
+
+    def _step(
+        self, number: int, source: Source, steps: list[Step], step: Step, link: Link
+    ) -> Drawn:
+        visit = open_step(link, source, step)
+        text = step_text(step, visit.study, source)
+        blocks = [block for name in step.views for block in step_view(link, visit, name)]
+        values = {
+            "title": step.title,
+            "about": about_rows(visit.study) if uses_the_data(step) else "",
+            "text": text,
+            "place_of": partial(place_of, number, step),
+            "lesson": self._lessons[number],
+            "next_lesson": number + 1 if number + 1 in self._lessons else None,
+            "steps": steps,
+            "step": step,
+        }
+        sliders = [each.sliders for each in text.questions if isinstance(each, Question)]
+        return Drawn(blocks, values, list(filter(None, sliders)))
+
+    def _sheet(self, number: int, lesson: Lesson, source: Source) -> dict[str, Any]:
+        """The answer record, blank. Another table or split has other answers."""
+        name = source.table.name
+        return {
+            "key": f"{name} {self._fixed.get('seed', '')} {number}",
+            "file": f"lesson-{number}-answers.csv",
+            "columns": COLUMNS,
+            "rows": list(Sheet(name).rows(number, lesson).items()),
+        }
