@@ -27,6 +27,7 @@ class DataChoices:
     test: Choice[float]
     folds: Choice[Any]
     seed: Choice[int]
+    typos: Choice[bool]  # whether to keep them
 
     @property
     def settings(self) -> Settings:
@@ -46,6 +47,7 @@ class DataChoices:
             test_share=self.test.value,
             folds=self.folds.value,
             seed=self.seed.value,
+            keep_typos=self.typos.value,
         )
 
 
@@ -81,10 +83,9 @@ def data_choices(link: Link, source: Source, usual: Settings) -> DataChoices:
         by = [name for name in others if kinds[name] == "date"] + by
         by += [name for name in others if kinds[name] == "number"]
     elif split.value == "group":
-        by = [*sorted(others, key=lambda name: kinds[name] != "category")]
-    column = (
-        usual.split_column if split.value == usual.split and usual.split_column in by else by[0]
-    )
+        by = [*sorted(others, key=lambda name: kinds[name] != "category"), None]
+    is_usual = split.value == usual.split and usual.split_column in by
+    column = usual.split_column if is_usual else by[0]
 
     counts = link.one_of("folds", [*range(2, MOST_FOLDS + 1), "loo"], usual.folds)
     offered: list[Any] = sorted({2, 3, 5, 10, counts.value} - {"loo"})
@@ -102,6 +103,7 @@ def data_choices(link: Link, source: Source, usual: Settings) -> DataChoices:
         link.number("test", [0, 0.1, 0.2, 0.3, 0.5], usual.test_share, 0, 0.95),
         replace(folds, limits={"options": offered}),
         seed_choice(link, usual.seed),
+        link.flag("typos", usual.keep_typos),
     )
 
 
@@ -118,7 +120,18 @@ def visit_of(link: Link, source: Source) -> Visit:
     usual = source.study().dataset.settings
     choices = data_choices(link, source, usual)
     settings = choices.settings
-    study = source.study(None if settings == usual else settings)
+    if source.defaults.split is None and "split" not in link.chosen:
+        # The split follows the table's structure, which another target or role can change.
+        unsplit = replace(settings, split=None, split_column=None)
+        is_usual = unsplit == replace(usual, split=None, split_column=None)
+        study = source.study(None if is_usual else unsplit)
+        found = study.dataset.settings
+        usual = replace(usual, split=found.split, split_column=found.split_column)
+        choices = data_choices(link, source, usual)
+        if choices.by.value != found.split_column:
+            study = source.study(choices.settings)
+    else:
+        study = source.study(None if settings == usual and source.defaults.split else settings)
     return Visit(study.without_test_rows() if link.flag("hide").value else study, choices)
 
 

@@ -20,7 +20,7 @@ Spellings = Callable[[Any], Sequence[str]]  # the first is written; all are read
 DATASET_KEYS = (
     *("rows", "noise", "target", "drop", "categories", "log", "split", "by", "test", "folds"),
     *("variable", "second", "scale", "neighbors", "k", "tau", "every", "query", "row"),
-    *("grid", "sweep", "model", "typed"),
+    *("grid", "sweep", "model", "typed", "typos"),
     *TABLE_KEYS,
 )
 LASTING_KEYS = (
