@@ -39,7 +39,12 @@ def read_new_rows(table: Table, rows: NewRows, reading: Reading | None = None) -
     if isinstance(rows, bytes):
         return read_file(("", rows), request)
     frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame([dict(rows)])
-    return replace(tidy(frame_grid(frame, request.reading), request), written=frame)
+    read = tidy(frame_grid(frame, request.reading), request)
+    if (
+        not table.styles and read.frame.shape == frame.shape
+    ):  # a program made both, so keep its types
+        read = Table(frame.set_axis(read.frame.columns, axis=1))
+    return replace(read, written=frame)
 
 
 def with_columns(rows: Table, added: pd.DataFrame) -> pd.DataFrame:

@@ -176,6 +176,18 @@ def test_another_unit_or_currency_is_a_gap_with_a_note():
     assert "not a number in “kg”" in rows.notes[0] and "“€6” in row 2" in rows.notes[1]
 
 
+def test_odd_rows_are_kept_and_a_units_row_is_not():
+    table = read_table(b"town,x,y\nAyr,1,2\nEly,0,3\n")
+    for rows, expected in [
+        (b"town,x\nAyr,m\nEly,3\n", [np.nan, 3]),
+        (b"x,y\nm,kg\n3,4\n", [3]),
+        (b"Ayr,4,5\n", [4]),
+        ({"town": None, "x": None}, [np.nan]),
+        ({"x": True}, [1]),
+    ]:
+        np.testing.assert_array_equal(read_new_rows(table, rows).frame["x"], expected)
+
+
 def test_the_tables_encoding_holds():
     table = read_table("długość,y\n1,2\n".encode("cp1250"), Reading(encoding="cp1250"))
     for encoding in "cp1250", "utf-8":

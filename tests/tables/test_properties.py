@@ -14,6 +14,7 @@ from regress_core import InputError
 from regress_lab import read_table
 from regress_lab.settings import Reading, Settings
 from regress_lab.tables.build import build_dataset
+from regress_lab.tables.new_rows import read_new_rows, write_rows
 
 CASES = sorted((Path(__file__).parents[1] / "cases" / "tables").glob("*.[ct]*"))
 NAMES = ["area", "Größe (m²)", "price, net", 'a "b"', "x;y", "€ rate", "<a href=x>", "$a$", "%{y}"]
@@ -89,11 +90,14 @@ def read_and_build(data):
             table = read_table(data, keep_all=keep_all)
             assert table.frame.columns.is_unique
             assert all(kind.kind in "ifM" or kind == "str" for kind in table.frame.dtypes)
+            rows = read_new_rows(table, data)
+            write_rows(rows, pd.DataFrame({"p": range(len(rows.frame))}))
             dataset = build_dataset(table, Settings())
             assert len(dataset.cv()) > 1
 
 
 PIECES = [*',,;;\t\n\n\n\r "#%-.:120', "1.5", "1e999", "9" * 25, "NA", "x", "Total", "2024-01-31"]
+PIECES += ["-999", "1:30", "k", "$", "20240131", "1/2/03", "<", "Mean"]
 
 
 @settings(max_examples=150)

@@ -3,11 +3,12 @@
 Blocks are parsed in parallel, and a stray word or a comment slows only the block that holds it.
 """
 
-import csv
 import io
+from collections import deque
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,10 +16,10 @@ import pandas as pd
 from regress_core import InputError
 from regress_core.batches import THREADS
 from regress_lab.tables.limits import MEGABYTE, limits
-from regress_lab.tables.reading.cells import MISSING, first_kinds, is_comment
+from regress_lab.tables.reading.cells import MISSING
 from regress_lab.tables.reading.extras import FOOTER_ROWS
+from regress_lab.tables.reading.ragged import Mender
 from regress_lab.tables.reading.separator import records
-from regress_lab.wording import listed
 
 BLOCK_BYTES = 4 * MEGABYTE
 GAPS = frozenset({*MISSING, *map(str.upper, MISSING), "NaN"})
@@ -29,10 +30,9 @@ class BlockReader:
     separator: str
     decimal: str
     width: int
-    named_width: int  # without the blank names that trailing separators leave
+    mender: Mender
     text_columns: Collection[int]
     strip: bool  # whether spaces around a cell are dropped
-    _short_lines: list[int] = field(default_factory=list)
 
     def read(self, data: bytes, offset: int, first_row: int) -> list[list[pd.Series]]:
         """Each column of `data[offset:]` as pieces, indexed by row number."""
@@ -56,12 +56,6 @@ class BlockReader:
         finally:
             pool.shutdown(cancel_futures=True)
         return columns
-
-    def notes(self) -> list[str]:
-        lines = listed(self._short_lines)
-        return [f"Line {lines}: fewer than {self.width} fields, so the last are gaps."] * bool(
-            lines
-        )
 
     def _parse(self, block: bytes, separator: str) -> pd.DataFrame:
         return pd.read_csv(
@@ -102,61 +96,12 @@ class BlockReader:
         return frame
 
     def _mended(self, block: bytes, first_row: int) -> bytes:
-        """The same rows between tabs, with prose in one cell and every row's width checked."""
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter="\t", lineterminator="\r\n")
-        prose: tuple[int, int] | None = None
-        above = ["a filled row"]
-        is_apart, joint = False, self.separator[0]
-        for line, cells in enumerate(
-            records(_lines(block), self.separator, strip=self.strip), first_row
-        ):
-            row = [cell.strip() for cell in cells]
-            if is_comment(row, self.width):
-                cells = cells if len(row) == self.width else [joint.join(cells)]
-            elif len(row) == self.width or not any(row):
-                if prose and "value" in first_kinds(row):  # data does not follow prose
-                    raise self._uneven(*prose)
-            elif (
-                self.separator == " "
-                and 1 < len(row) < self.width
-                and "word" not in first_kinds(row)
-            ):
-                if prose:
-                    raise self._uneven(*prose)
-                prose = line, len(row)  # only the last row, such as this year's, may stop short
-                self._short_lines.append(line)
-            elif is_apart or self._is_prose(row, line, is_set_apart=not any(above)):
-                is_apart = is_apart or not any(above)
-                prose, cells = prose or (line, len(row)), [joint.join(cells)]
-            writer.writerow(cells[: self.width])
-            above = cells
-        if any("\n" in cell for cell in above[-1:]) and block.count(b'"') % 2:
-            raise InputError(f"A quotation mark on line {line:,} is never closed. Close it.")
-        return text.getvalue().encode()
-
-    def _is_prose(self, row: list[str], line: int, *, is_set_apart: bool) -> bool:
-        """A row of the wrong width is prose, or data whose last cells are gaps, or an error."""
-        kinds = first_kinds(row)
-        is_short = len(row) < self.width
-        is_harmless = (
-            not self.separator.startswith(" ") if is_short else not any(row[self.named_width :])
-        )
-        if is_harmless:
-            if len(row) < self.named_width and "value" in kinds:
-                self._short_lines.append(line)
-            return False
-        if kinds[0] == "word" and ("value" not in kinds or ":" in row[0] or is_set_apart):
-            return True
-        raise self._uneven(line, len(row))
-
-    def _uneven(self, line: int, fields: int) -> InputError:
-        advice = (
-            "Look for a stray separator or decimal comma, or put the cell in quotes."
-            if fields > self.width
-            else "Write NA where a value is missing."
-        )
-        return InputError(f"Line {line:,} has {fields} fields, {self.width} expected. {advice}")
+        rows = partial(records, separator=self.separator, strip=self.strip)
+        if block.count(b'"') % 2:
+            ((line, last),) = deque(enumerate(rows(_lines(block)), first_row), maxlen=1)
+            if any("\n" in cell.strip() for cell in last[-1:]):
+                raise InputError(f"A quotation mark on line {line:,} is never closed. Close it.")
+        return self.mender.mended(rows(_lines(block)), first_row).encode()
 
 
 def _lines(block: bytes) -> Iterator[str]:

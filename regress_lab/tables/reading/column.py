@@ -128,6 +128,8 @@ def read_column(
         if reading.separator and not like.mark and not is_whole(values.iloc[:_SAMPLE]):
             column.style = replace(column.style, mark=".")
         return column
+    if is_known and kind == "number":  # a frame's answers, for a column of 0 and 1
+        cells = cells.mask(cells == "True", "1").mask(cells == "False", "0")
     read = {"number": _read_numbers, "date": _read_dates, "hours": _read_hours}[kind]
     parsed = read(cells, column, reading)
     column.values = values.fillna(parsed) if values.count() else parsed.reindex(rows)
@@ -176,10 +178,8 @@ def _read_dates(cells: pd.Series, column: Column, reading: Reading) -> pd.Series
         order, other = ("day", "month") if calendar.day_first else ("month", "day")
         column.assumed.append(f"was read {order} first; it could be {other} first.")
     if calendar.first_year != like.first_year and dates.count():
-        column.assumed.append(
-            f"has years of two digits, and the century was guessed: {dates.min().year} to "
-            f"{dates.max().year}."
-        )
+        guess = f"the century was guessed: the earliest is {dates.min().year}"
+        column.assumed.append(f"has years of two digits, and {guess}.")
     column.style = replace(column.style, calendar=calendar)
     return dates
 
@@ -210,8 +210,8 @@ def _about_affixes(numbers: Numbers, like: Units) -> list[str]:
     if (words := sorted({each.word.strip() for each in taken} - {""})) and not (
         like.unit or like.is_scaled
     ):
-        meaning = "thousands, millions or billions" if units.is_scaled else "no part of them"
-        sentences.append(f"has {named(words)} after its numbers, read as {meaning}.")
+        meaning = "as thousands, millions or billions" if units.is_scaled else "without that"
+        sentences.append(f"has {named(words)} after its numbers, which were read {meaning}.")
     return sentences
 
 

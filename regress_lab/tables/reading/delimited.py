@@ -16,6 +16,7 @@ from regress_lab.tables.reading.cells import is_comment
 from regress_lab.tables.reading.grid import Grid, Request
 from regress_lab.tables.reading.layout import EMPTY, HEAD_ROWS, find_layout, with_lined_up_names
 from regress_lab.tables.reading.numerals import shown_mark
+from regress_lab.tables.reading.ragged import Mender
 from regress_lab.tables.reading.separator import ALIGNED, NAMES, checked, find_separator, records
 
 
@@ -63,9 +64,10 @@ def read_delimited(data: bytes, request: Request) -> Grid:
     as_text = range(len(names)) if is_verbatim else _text_columns(body, grid)
     # Spaces belong to a cell, unless they lead up to its quotation mark.
     strip = not is_verbatim or re.search(re.escape(separator).encode() + b' +"', data) is not None
-    reader = BlockReader(separator, grid.mark or ".", len(names), named, as_text, strip)
+    mender = Mender(separator, len(names), named)
+    reader = BlockReader(separator, grid.mark or ".", len(names), mender, as_text, strip)
     grid.columns = reader.read(data, stream.tell(), layout.start + 1)
-    grid.notes += reader.notes()
+    grid.notes += mender.notes()
     return grid
 
 

@@ -91,11 +91,13 @@ def _footer(columns: Sequence[Column], values: np.ndarray, most: int) -> list[in
             break
         words = [column.words[row] for column in columns if row in column.words.index]
         thin.insert(0, (row, words, is_worded))
+    labels = columns[0].words.loc[: thin[0][0] - 1].iloc[-FOOTER_ROWS:] if thin else []
+    usual_spaces = max((label.count(" ") for label in labels), default=0)  # as in New Town
     is_scattered = any(words and row not in columns[0].words.index for row, words, _ in thin[1:])
     for at, (row, words, is_worded) in enumerate(thin):
         spaces = "".join(words).count(" ")
         is_set_apart = row - 1 not in rows and row != rows[0]
-        is_sparse = len(words) < len(columns) / 2 and (spaces or is_scattered)
+        is_sparse = len(words) < len(columns) / 2 and (spaces > usual_spaces or is_scattered)
         if words and (is_set_apart or is_worded or is_sparse or (len(words) == 1 and spaces > 2)):
             return [row for row, _, _ in thin[at:]]
     return []

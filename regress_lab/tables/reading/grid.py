@@ -38,11 +38,11 @@ class Grid:
 
 def frame_grid(frame: pd.DataFrame, reading: Reading) -> Grid:
     rows = pd.RangeIndex(1, len(frame) + 1)
-    columns = [pieces_of(column.set_axis(rows)) for _, column in frame.items()]
+    columns = [_pieces(column.set_axis(rows)) for _, column in frame.items()]
     return Grid([str(name) for name in frame.columns], columns, reading)
 
 
-def pieces_of(column: pd.Series) -> list[pd.Series]:
+def _pieces(column: pd.Series) -> list[pd.Series]:
     """Numbers and dates stay as they are, and everything else becomes text."""
     if column.dtype.kind == "M":
         return [pd.to_datetime(column, utc=True).dt.tz_localize(None)]
@@ -53,7 +53,7 @@ def pieces_of(column: pd.Series) -> list[pd.Series]:
         return [column / pd.Timedelta(hours=1)]
     if column.dtype == "str":
         return [column]
-    column = column.dropna().astype(object)
+    column = column.astype(object)
     is_number = column.map(_is_number).astype(bool)
     return [column[is_number].astype(float), column[~is_number].astype("str")]
 

@@ -53,9 +53,15 @@ def find_block(rows: Sequence[Row]) -> list[int]:
     return blocks[weights.most_common(1)[0][0]] if blocks else []
 
 
-def known_names(row: Row, known: Collection[str]) -> int:
-    """How many of a table's names a row holds."""
-    return len(set(map(folded, row)) & set(map(folded, known))) if known else 0
+def count_names(rows: Sequence[Row], known: Collection[str]) -> list[int]:
+    """How many of a table's names each row holds, if it is wide enough to be a header."""
+    if not known:
+        return [0] * len(rows)
+    names, width = (
+        set(map(folded, known)),
+        max((len(rows[at]) for at in find_block(rows)), default=0),
+    )
+    return [len(names.intersection(map(folded, row))) * (len(row) + 1 >= width) for row in rows]
 
 
 class _Head:
@@ -139,6 +145,9 @@ class _Head:
         """Words where values belong; a single one that is no unit is a stray in a data row."""
         return bool(self.words[at] > self.values[at] and (self.words[at] > 1 or self._has_unit(at)))
 
+    def is_plainly_units(self, at: int) -> bool:
+        return bool(self.words[at] > 1 and not self.values[at] and self._has_unit(at))
+
     def _has_unit(self, at: int) -> bool:
         return any(map(_UNIT.fullmatch, self.rows[at]))
 
@@ -173,7 +182,7 @@ def find_layout(
         raise InputError(EMPTY)
     head = _Head(rows, separator == " ")
     first = head.first_data_row()
-    matches = [known_names(_unquoted(head, at), known) if known else 0 for at in range(len(rows))]
+    matches = count_names(head.rows, known)
     if header_row is not None:
         if not 0 <= header_row <= len(rows) or (header_row and not any(rows[header_row - 1])):
             raise InputError(
@@ -197,8 +206,8 @@ def find_layout(
     notes, start = _skipped(rows[:header]), header + 1
     for at in range(start, first or 0):
         if any(rows[at]) and not head.comment[at]:
-            # Of rows to predict, skip none on the evidence of so few.
-            if not head.is_units(at) or (known and not head._has_unit(at)):
+            # New rows may be too few to tell a stray word from a unit.
+            if not head.is_units(at) or (known and not head.is_plainly_units(at)):
                 break
             text = ", ".join(filter(None, rows[at]))
             notes.append(f"Skipped row {at + 1} as a units row: {quoted(text)}.")
@@ -238,15 +247,10 @@ def _start_without_header(head: _Head, first: int, header_row: int | None) -> in
     return first
 
 
-def _unquoted(head: _Head, header: int) -> list[str]:
+def _names(head: _Head, header: int) -> list[str]:
     names = [re.sub(r"^'(.+)'$", r"\1", name) for name in head.rows[header]]
     if head.comment[header] and names:
         names[0] = re.sub(r"^(#+|//) +(?!of )", "", names[0])
-    return names
-
-
-def _names(head: _Head, header: int) -> list[str]:
-    names = _unquoted(head, header)
     if header and head.filled[header - 1] > 1 and not head.comment[header - 1]:
         # A name merged over two rows sits in the upper one; a group's name tells repeats apart.
         repeats, group = Counter(names), ""

@@ -33,10 +33,10 @@ _CURRENCY = (
 )
 _FRAME = re.compile(
     rf"(?P<limit>[<>]=?|[≤≥])? ?[~≈]?(?P<open>\()?(?P<sign>[-+])? ?(?P<first>{_CURRENCY})? ?"
-    r"(?P<inner>[-+(])?0(?P<minus>-)?"
+    r"(?P<inner>[-+(])?0(?P<minus>-(?!\w))?(?: ?± ?[0-9.,]+)?"
     rf"(?: ?(?P<share>[%‰])|(?P<word> ?(?!{_CURRENCY})(?:°\w?|[^\W\d_¹²³][\w/^·]{{0,11}})))?"
     rf" ?(?P<last>{_CURRENCY})? ?(?P<close>\))?"
-    r" ?(?:[*†‡¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ]+|(?:\[[\w ]{1,9}\])+|\([a-z]{1,2}\))?"  # a footnote's mark
+    r" ?(?:[*#†‡¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ]+|(?:\[[\w ]{1,9}\])+|\([a-z0-9]{1,2}\))?"  # a footnote's mark
 )
 _SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _NEARLY_ALL = 0.9  # the rest are strays
@@ -82,7 +82,7 @@ class Units:
         word = affixes.word.strip()
         if affixes.is_limit or affixes.currency not in ("", self.currency) or word in self.refused:
             return None
-        if word.lower() in ("", self.unit.lower()):
+        if _stem(word) in ("", _stem(self.unit)):
             return affixes.power
         if self.is_scaled and word.lower() in _SCALES:
             return _SCALES[word.lower()]
@@ -204,12 +204,17 @@ def _learn_units(seen: Counter[Affixes], like: Units) -> Units:
 
 
 def _prevailing(counts: Counter[str]) -> str:
-    """The spelling that nearly all have, in whatever case, of those that have one."""
+    """The spelling that nearly all have, of those that have one."""
     spellings = [each for each, _ in counts.most_common() if each]
-    share = sum(counts[each] for each in spellings if each.lower() == spellings[0].lower())
+    share = sum(counts[each] for each in spellings if _stem(each) == _stem(spellings[0]))
     return (
         spellings[0] if spellings and share >= _NEARLY_ALL * (counts.total() - counts[""]) else ""
     )
+
+
+def _stem(unit: str) -> str:
+    """The same for KG and kg, and for day and days; but ms is not m."""
+    return unit.lower().removesuffix("s" * (len(unit) > 2))
 
 
 def _parse_digits(cells: pd.Series, mark: Mark, power: int = 0) -> pd.Series:

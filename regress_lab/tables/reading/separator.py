@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from regress_core import InputError
 from regress_lab.tables.reading.cells import first_kinds, is_comment, is_rule, kind_of
-from regress_lab.tables.reading.layout import find_block, known_names
+from regress_lab.tables.reading.layout import count_names, find_block
 from regress_lab.tables.reading.numerals import marks_of
 
 ALIGNED = "  "  # two spaces or more, so that a cell may hold single ones
@@ -59,7 +59,7 @@ def find_separator(lines: Sequence[str], decimal: str | None, known: Collection[
         for separator in NAMES
         if any(separator in line for line in lines) or separator == " "
     }
-    names = {each: max(known_names(row, known) for row in rows) for each, rows in tables.items()}
+    names = {each: max(count_names(rows, known)) for each, rows in tables.items()}
     if max(names.values()) > 1:
         return max(names, key=names.__getitem__)
     scores = {each: _score(rows) for each, rows in tables.items()}

@@ -95,7 +95,7 @@ def _row_numbers(grid: Grid) -> pd.RangeIndex:
 
 
 def _no_rows() -> InputError:
-    return InputError("The file has no data rows. Add rows of values below the header.")
+    return InputError("There are no data rows. Add rows of values below the header.")
 
 
 def _drop_blank_columns(grid: Grid) -> None:
