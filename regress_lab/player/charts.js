@@ -39,7 +39,7 @@ function replot(plot, index, { size, ...arrays }) {
     Object.assign(trace, arrays);
     if (size) trace.marker.size = size;
   }
-  if (full.visible === "legendonly") return;
+  if (full.visible !== true) return; // empty, or hidden from the legend
   if (full.type === "scatter") full._length = Math.min(full.x.length, full.y.length);
   const points = full._module.calc(plot, full);
   points[0] = { t: {}, ...points[0], trace: full };

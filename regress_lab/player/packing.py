@@ -42,7 +42,7 @@ def _compressible(table: np.ndarray) -> bytes:
     """
     bits = table.ravel().view(f"u{table.itemsize}")
     steps = np.diff(bits, prepend=np.zeros(1, bits.dtype))
-    return steps.view(np.uint8).reshape(len(bits), -1).T.tobytes()
+    return steps.view(np.uint8).reshape(-1, table.itemsize).T.tobytes()
 
 
 def _narrowed(table: Floats) -> tuple[np.ndarray, float, float]:

@@ -90,8 +90,7 @@ def units_note(setup: Setup) -> str:
         return f"The errors are those of the log of {plain(outcome.name)}." * outcome.log
     logs = f" of the log of {plain(outcome.name)}" * outcome.log
     return (
-        f"Each error is the mean of the squared misses{logs}. Its square root is the typical "
-        "miss, which is what the Predict page shows."
+        f"Each error is the mean of the squared misses{logs}. Its root (RMSE) is the typical miss."
     )
 
 
