@@ -60,7 +60,12 @@ def load(name: str) -> tuple[Floats, Floats]:
 
 
 def _from_r(package: str, item: str, response: str, dropped: str) -> tuple[pd.DataFrame, str]:
-    script = f'data({item}, package="{package}"); write.csv({item}, row.names=FALSE)'
+    return from_r(package, item).drop(columns=dropped.split()), response
+
+
+def from_r(package: str, item: str, table: str = "x") -> pd.DataFrame:
+    """`table` is R code that makes a data frame of the data set `x`."""
+    found = f'if (exists("{item}")) {item} else {package}::{item}'
+    script = f'data({item}, package="{package}"); x <- {found}; write.csv({table}, row.names=FALSE)'
     csv = subprocess.run(["Rscript", "-e", script], capture_output=True, check=True).stdout
-    frame = pd.read_csv(io.BytesIO(csv), keep_default_na=False, na_values=["NA"])
-    return frame.drop(columns=dropped.split()), response
+    return pd.read_csv(io.BytesIO(csv), keep_default_na=False, na_values=["NA"])

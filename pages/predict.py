@@ -9,15 +9,15 @@ from regress_lab.ui.screen import heading
 visit = open_page()
 study = visit.study
 heading("Which model should I trust?", study)
-analysis = verdict_view(visit)
+analysis, lead = verdict_view(visit)
 
 st.header("Predict new rows", anchor=False)
-predictions = predictions_view(analysis)
+predictions = predictions_view(analysis, lead)
 left, right = st.columns(2, gap="large")
 with left:
     st.header("Which columns matter", anchor=False)
-    columns_view(analysis)
+    columns_view(lead)
 with right:
     st.header("Take it away", anchor=False)
-    downloads(study.source, analysis, predictions)
+    downloads(study.source, lead, predictions)
     settings_loader(study.source)

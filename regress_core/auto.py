@@ -12,6 +12,7 @@ from regress_core.estimator import Regressor
 from regress_core.kriging.columns import Columns
 from regress_core.kriging.covariance import Covariance, Observations
 from regress_core.kriging.model import Kriging
+from regress_core.kriging.onward import onward
 from regress_core.kriging.tuning import tune
 from regress_core.scaling import column_scales
 from regress_core.splits import random_folds, sample_rows
@@ -105,7 +106,7 @@ class AutoLocal(Regressor):
         matrix = self._as_queries(queries)
         if self._kriging is None:
             return self._mean.predict(matrix)
-        return self._in_target_units(self._kriging.predict(matrix))
+        return self._in_target_units(self._going_on(self._kriging.predict, matrix))
 
     def predict_loo(self, rows: Rows | None = None) -> Floats:
         """Each training row (or each of `rows`), predicted without it. The tuning stays fixed."""
@@ -119,8 +120,16 @@ class AutoLocal(Regressor):
         matrix = self._as_queries(queries)
         if self._kriging is None:
             return self._mean.influence(matrix)
-        shares = self._kriging.influence(matrix) / self._kriging.observed.counts
+        shares = self._going_on(self._kriging.influence, matrix) / self._kriging.observed.counts
         return shares[:, self._distinct_row]
+
+    def _going_on(self, answer: Callable[[Floats], Floats], queries: Floats) -> Floats:
+        """Predictions or their weights, with straight trends carried on beyond the data."""
+        assert self._kriging
+        answers = answer(queries)
+        for rows, weights, others in onward(self._kriging.predict, self._kriging.X, queries):
+            answers[rows] += (weights * answer(others).T).T
+        return answers
 
     def _held_out(self, rows: Rows) -> Floats:
         X, y = self.X_, self.y_

@@ -54,14 +54,17 @@ class Intervals:
     """Calibrated once, on rows `X` whose targets `y` were `predicted` without their help.
 
     A row whose prediction is NaN is skipped. The half-width is the mean absolute error of similar
-    rows, times the factor that covers a share `level` of the held-out errors.
+    rows, times the factor that covers a share `level` of the held-out errors. `clusters` labels
+    rows that err together, such as one subject's.
 
     >>> intervals = Intervals([1, 2, 3, 4], y=[5, 6, 7, 8], predicted=[4, 8, 7, 9])
     >>> [ends.tolist() for ends in intervals.around([2.5], [6.5], level=0.8)]
     [[4.5], [8.5]]
     """
 
-    def __init__(self, X: ArrayLike, y: ArrayLike, predicted: ArrayLike) -> None:
+    def __init__(
+        self, X: ArrayLike, y: ArrayLike, predicted: ArrayLike, *, clusters: ArrayLike | None = None
+    ) -> None:
         matrix = as_matrix(X, "X")
         actual = as_target(y, len(matrix))
         held_out = as_numbers(predicted, "predicted", allow_missing=True)
@@ -79,7 +82,9 @@ class Intervals:
 
         clues = np.column_stack([matrix[rows], _as_clue(held_out[rows], matrix[rows], self._unit)])
         self._low, self._high = clues.min(axis=0), clues.max(axis=0)
-        self._guide, spreads = _best_guide(clues, errors)
+        # Rows that err together are no more evidence than one of them.
+        repeats = 1 if clusters is None else len(rows) / len(np.unique(np.asarray(clusters)[rows]))
+        self._guide, spreads = _best_guide(clues, errors, repeats)
         self._scores = errors / spreads
 
     @property
@@ -128,7 +133,7 @@ def _spreads(local_errors: Floats) -> Floats:
     return POOLED + (1 - POOLED) * local_errors
 
 
-def _best_guide(clues: Floats, errors: Floats) -> tuple[_Guide | None, Floats]:
+def _best_guide(clues: Floats, errors: Floats, repeats: float) -> tuple[_Guide | None, Floats]:
     """The guide that best foretells an error, if any does, and each row's spread.
 
     The candidates are the prediction (the last clue), all the columns, and each column alone.
@@ -136,8 +141,8 @@ def _best_guide(clues: Floats, errors: Floats) -> tuple[_Guide | None, Floats]:
     """
     n_rows, n_columns = len(clues), clues.shape[1] - 1
     best: tuple[_Guide | None, Floats] = None, np.ones(n_rows)
-    least_loss = errors.sum() - EVIDENCE
-    ks = NEIGHBOURS[n_rows >= 2 * NEIGHBOURS]
+    least_loss = errors.sum() - EVIDENCE * repeats
+    ks = NEIGHBOURS[(n_rows >= 2 * NEIGHBOURS) & (3 * repeats <= NEIGHBOURS)]
     if len(ks) == 0 or not errors.any():
         return best
     guides = [np.array([n_columns]), np.arange(n_columns)]

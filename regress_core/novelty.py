@@ -5,7 +5,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regress_core.checks import Floats, InputError, as_matrix, column_names, in_column_order
+from regress_core.checks import (
+    Floats,
+    InputError,
+    Rows,
+    as_matrix,
+    as_rows,
+    column_names,
+    in_column_order,
+)
 from regress_core.intervals import calibration_rows, conformal_quantile
 from regress_core.knn import KNN
 from regress_core.scaling import column_scales
@@ -26,14 +34,15 @@ class FarFromData:
     [False, True, True]
     """
 
-    def fit(self, X: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, *, typical: Rows | None = None) -> Self:
+        """Where rows come in groups, `typical` names one of each: those set the limits."""
         matrix = as_matrix(X, "X")
         self._columns = column_names(X)
         if matrix.size == 0:
             raise InputError(f"X has shape {matrix.shape}. Give at least one row and one column.")
         low, high = matrix.min(axis=0), matrix.max(axis=0)
         # Without its twins, a row shows how far a new one is likely to be.
-        rows = np.unique(matrix[sample_rows(np.arange(len(matrix)), MOST_ROWS)], axis=0)
+        rows = np.unique(matrix[sample_rows(as_rows(typical, len(matrix)), MOST_ROWS)], axis=0)
         margin = (high - low) * max(
             conformal_quantile(_overshoots(rows), 1 - OUTSIDE), LEAST_MARGIN
         )
@@ -45,6 +54,9 @@ class FarFromData:
         # A row is its own nearest, so its second is the one that counts.
         gaps = self._search.radius_path(points[calibration_rows(len(rows))], [min(2, len(rows))])
         self._farthest = conformal_quantile(gaps[0], 1 - LONELY) * (1 + 1e-9)
+        if typical is not None:
+            known = self._points(matrix[sample_rows(np.arange(len(matrix)), MOST_ROWS)])
+            self._search = KNN(k=1).fit(known, np.zeros(len(known)))
         return self
 
     def flag(self, queries: ArrayLike) -> np.ndarray:

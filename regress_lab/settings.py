@@ -9,7 +9,7 @@ from regress_core.checks import InputError, as_count, check_choice
 
 Role = Literal["number", "date", "category", "ignore"]
 SplitRule = Literal["random", "time", "group", "given"]
-ModelChoice = Literal["recommended", "mean", "line", "knn", "lwr", "auto"]
+ModelChoice = Literal["recommended", "mean", "last", "season", "line", "knn", "lwr", "auto"]
 SPLIT_NAMES = {
     "random": "At random",
     "time": "In time order",
@@ -51,7 +51,7 @@ class Settings:
     roles: tuple[tuple[str, Role], ...] = ()  # only those that the user changed
     logged: tuple[str, ...] = ()
     split: SplitRule | None = None
-    split_column: str | None = None  # the time or the group; without one, the table's own
+    split_column: str | None = None  # the time or the group; "" is the order of the rows
     test_share: float = 0.2
     folds: int | Literal["loo"] = 10
     seed: int = 0

@@ -1,5 +1,6 @@
 """Settings as a small, versioned JSON file."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -12,7 +13,7 @@ class _Stored(BaseModel):
     # A mistyped name must not silently fall back to a default.
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    regress_lab_settings: Literal[1, 2]  # 2 only adds keys, so 1 needs no migration
+    regress_lab_settings: Literal[1, 2]
     settings: Settings
 
 
@@ -22,7 +23,7 @@ def write_settings(settings: Settings) -> str:
 
 def read_settings(data: bytes) -> Settings:
     try:
-        return _Stored.model_validate_json(data.decode("utf-8-sig", errors="replace")).settings
+        stored = _Stored.model_validate_json(data.decode("utf-8-sig", errors="replace"))
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the file"
@@ -30,3 +31,8 @@ def read_settings(data: bytes) -> Settings:
             f"These are not Regress Lab settings in format 1 or 2 ({place}: {first['msg']}). "
             "Correct the file, or download the settings again from the Predict page."
         ) from error
+    settings = stored.settings
+    if stored.regress_lab_settings == 1 and settings.split == "time":
+        # In format 1, no column meant the order of the rows; now it means the table's own time.
+        return replace(settings, split_column=settings.split_column or "")
+    return settings

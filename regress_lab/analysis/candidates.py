@@ -13,6 +13,7 @@ from regress_core.curves import curve_by_plan
 from regress_core.estimator import Regressor
 from regress_core.scaling import column_scales
 from regress_core.scoring import Fitted, Learn
+from regress_lab.analysis.repeats import best_season, fit_repeat, season_lengths
 from regress_lab.notation import figures
 from regress_lab.studies.knobs import rough_values
 from regress_lab.studies.study import Model, Setup, Study
@@ -24,16 +25,23 @@ from regress_lab.workload import FOLD_TUNING_ROWS, LOCAL_COLUMNS
 # Simplest first, which is the order of preference among equals.
 TITLES = {
     "mean": "The mean",
+    "last": "The last value",
+    "season": "The last season",
     "line": "The straight line",
     "knn": "Tuned k-NN",
     "lwr": "Tuned LWR",
     "auto": "AutoLocal",
 }
-BASELINES = ("mean", "line")
+BASELINES = ("mean", "last", "season", "line")
 VARIANTS: dict[str, tuple[Model, ...]] = {
     "knn": (KNN(1, scale=True), KNN(1, weights="distance", scale=True)),
     "lwr": (LWR(scale=True),),
 }
+
+
+def titles_for(dataset: Dataset) -> dict[str, str]:
+    is_offered = {"last": dataset.times is not None, "season": bool(season_lengths(dataset))}
+    return {name: title for name, title in TITLES.items() if is_offered.get(name, True)}
 
 
 def as_seen_by(dataset: Dataset, name: str) -> Dataset:
@@ -45,6 +53,9 @@ def learner(dataset: Dataset, name: str, tuning_rows: Rows) -> Learn:
     dataset = as_seen_by(dataset, name)
     if name == "auto":
         return _with_one_tuning(dataset, tuning_rows)
+    if name in ("last", "season"):
+        season = best_season(dataset, tuning_rows) if name == "season" else None
+        return partial(fit_repeat, dataset, season)
     model: Regressor = LeastSquares() if name == "line" else Mean()
     if name in VARIANTS and dataset.can_validate(tuning_rows):
         inner = _unit_free(dataset).trained_on(tuning_rows)
@@ -73,6 +84,8 @@ class Setting:
     def sentence(self, dataset: Dataset) -> str:
         symbol, page = ("k", "k-NN") if isinstance(self.model, KNN) else ("τ", "Locally weighted")
         edge = ", which is at the edge of its range" * self.at_edge
+        if any(each.cycles for each in dataset.variables) or np.isnan(dataset.X).any():
+            return f"It uses {symbol} = {self.value:g}{edge}."  # the page sees fewer columns
         logs = " on the log scale" * dataset.outcome.log
         return (
             f"It uses {symbol} = {self.value:g}{edge}. The {page} page gives "
@@ -83,7 +96,7 @@ class Setting:
 
 def as_on_its_page(study: Study, name: str) -> Setting:
     dataset = _unit_free(as_seen_by(study.dataset, name))
-    unit_free = replace(study, dataset=dataset, key=(study.key, name))
+    unit_free = replace(study, dataset=dataset, key=(study.key, "for predicting", name))
     model, curve = _best(name, [tune(Setup(unit_free, each)) for each in VARIANTS[name]])
     at_edge = curve.best == curve.values[-1] or (name == "lwr" and curve.best_index == 0)
     return Setting(model, _target_unit(study.dataset) * math.sqrt(curve.least), bool(at_edge))
@@ -117,7 +130,9 @@ def _with_one_tuning(dataset: Dataset, tuning_rows: Rows) -> Learn:
     return learn
 
 
-def describe(dataset: Dataset, fitted: Fitted) -> str:
+def describe(dataset: Dataset, name: str, fitted: Fitted) -> str:
+    if name in ("last", "season"):
+        return f"It repeats the table's {'last value' if name == 'last' else 'last season'}."
     model, columns = fitted.model, dataset.columns(fitted.transform)
     if isinstance(model, Mean) or not (np.ptp(model.y_) and np.ptp(model.X_, axis=0).any()):
         return "It gives every row the same prediction."

@@ -1,41 +1,35 @@
-"""Errors that flatter: beside the usual estimate, a stricter one, each with its question."""
+"""Columns that give the target away, and the error without them.
 
-from collections.abc import Iterator
+Only the user knows whether such a column is at hand before the target is, so it stays in.
+"""
+
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from regress_core.checks import Rows
+from regress_core.scaling import column_scales, standardised
 from regress_lab.analysis.errors import Error
 from regress_lab.analysis.scores import Score, cross_validate
-from regress_lab.analysis.structure import Pattern, find_giveaways, find_groups, find_time_order
 from regress_lab.settings import Settings
 from regress_lab.tables.dataset import Dataset
-from regress_lab.tables.names import find_column
-from regress_lab.tables.splitting import read_times
-from regress_lab.tables.table import Table
-from regress_lab.tables.variable import Variable
-from regress_lab.wording import named, quoted
+from regress_lab.tables.promise import glance
+from regress_lab.wording import named
 
-NOTABLE = 1.1  # a stricter error must be this many times the usual one to deserve a warning
-STRICT_FOLDS = 5
-DRIFTING = 0.8  # a likeness of neighbours that groups written one after another seldom reach
-_USELESS = "By the stricter test, it does no better than the mean."
-_AFRESH = "The models are then tuned and compared for that job, and may do better than here."
+NOTABLE = 1.1  # the error without them must be this many times the usual one
+NEARLY_THE_TARGET = 0.99
+_SLACK = 0.01  # what rounding leaves of an exact sum, in standard deviations of the target
+_MOST_PARTS = 50
 
 
 @dataclass(frozen=True)
-class Suspicion:
-    kind: str  # "time", "groups" or "giveaway"
+class Caution:
+    kind: str
     finding: str
     questions: tuple[str, str]  # what the usual error answers, and what the strict one does
     advice: str
     remedy: Settings | None  # the settings that follow the advice
-
-
-@dataclass(frozen=True)
-class Caution(Suspicion):
     usual: Score = field(repr=False)
     strict: Score = field(repr=False)
 
@@ -43,89 +37,61 @@ class Caution(Suspicion):
     def answers(self) -> dict[str, Error]:
         return dict(zip(self.questions, (self.usual.error, self.strict.error), strict=True))
 
-    def beyond(self, table: Table, rows: pd.DataFrame) -> NDArray[np.bool_]:
-        """Which new rows say that they are later than the table's, or of a new group."""
-        name = self.remedy.split_column if self.remedy and self.kind != "giveaway" else None
-        if name is None or (given := find_column(name, rows.columns)) is None:
-            return np.zeros(len(rows), dtype=bool)
-        if self.kind == "groups":
-            return ~rows[given].isin(table.frame[name]).to_numpy()
-        return Variable(name, "date").from_user(rows[given]) > np.nanmax(read_times(table, name))
 
-
-def find_cautions(table: Table, dataset: Dataset, usual: Score) -> list[Caution]:
-    """Score the model again under each suspicion, and keep those that make a difference."""
-    cautions = []
-    for suspicion, stricter in _suspicions(table, dataset):
-        strict = cross_validate(stricter, usual.name)
-        if strict.error.rmse > NOTABLE * usual.error.rmse:
-            if strict.error.rmse >= cross_validate(stricter, "mean").error.rmse:
-                suspicion = replace(suspicion, advice=f"{_USELESS} {suspicion.advice}")
-            cautions.append(Caution(**vars(suspicion), usual=usual, strict=strict))
-    return cautions
-
-
-def _suspicions(table: Table, dataset: Dataset) -> Iterator[tuple[Suspicion, Dataset]]:
-    """Each with the dataset that would test it."""
-    split = dataset.settings.split
-    groups = find_groups(table, dataset) if split in ("random", "given") else None
-    order = find_time_order(table, dataset) if split != "time" else None
-    in_batches = groups or split == "group"
-    if order and (order.column or order.likeness > DRIFTING or not in_batches):
-        yield _in_time(dataset, order)
-    if groups:
-        yield _in_groups(dataset, groups)
-    if giveaways := find_giveaways(dataset):
-        yield _given_away(dataset, giveaways)
-
-
-def _in_time(dataset: Dataset, order: Pattern) -> tuple[Suspicion, Dataset]:
-    remedy = replace(dataset.settings, split="time", split_column=order.column)
-    suspicion = Suspicion(
-        "time",
-        f"The rows seem to be in time order: each resembles {order.words}.",
-        ("How well does it fill a gap among known rows?", "How well does it forecast later rows?"),
-        f"To forecast, split by time. {_AFRESH}",
-        remedy,
-    )
-    times = _for_all_rows(dataset, order.labels)
-    return suspicion, replace(dataset, times=times, settings=replace(remedy, folds=STRICT_FOLDS))
-
-
-def _in_groups(dataset: Dataset, groups: Pattern) -> tuple[Suspicion, Dataset]:
-    remedy = replace(dataset.settings, split="group", split_column=groups.column)
-    way = (
-        f"split by {quoted(groups.column)}. {_AFRESH}"
-        if groups.column
-        else "quote the stricter error."
-    )
-    suspicion = Suspicion(
-        "groups",
-        f"The rows repeat in groups: many {groups.words}.",
-        (
-            "How well does it predict more of a known group?",
-            "How well does it predict a new group?",
-        ),
-        f"For new groups, {way}",
-        remedy if groups.column else None,
-    )
-    labels = _for_all_rows(dataset, groups.labels)
-    return suspicion, replace(dataset, groups=labels, settings=replace(remedy, folds=STRICT_FOLDS))
-
-
-def _given_away(dataset: Dataset, columns: list[str]) -> tuple[Suspicion, Dataset]:
-    names, settings = named(columns), dataset.settings
-    suspicion = Suspicion(
+def find_cautions(dataset: Dataset, usual: Score) -> list[Caution]:
+    if not (columns := find_giveaways(dataset)):
+        return []
+    others, settings = [name for name in dataset.names if name not in columns], dataset.settings
+    strict = cross_validate(dataset.select(others or columns), usual.name if others else "mean")
+    if strict.error.rmse <= NOTABLE * usual.error.rmse:
+        return []
+    names = named(columns)
+    remedy = replace(settings, roles=(*settings.roles, *((name, "ignore") for name in columns)))
+    caution = Caution(
         "giveaway",
         f"The target follows almost exactly from {names}.",
         (f"How well does it predict with {names}?", f"How well does it predict without {names}?"),
         "Leave out any column that is not known until the target is.",
-        replace(settings, roles=(*settings.roles, *((name, "ignore") for name in columns))),
+        remedy if others else None,
+        usual,
+        strict,
     )
-    return suspicion, dataset.select([name for name in dataset.names if name not in columns])
+    return [caution]
 
 
-def _for_all_rows(dataset: Dataset, labels: np.ndarray) -> np.ndarray:
-    spread = np.zeros(len(dataset.y), labels.dtype)
-    spread[dataset.train] = labels
-    return spread
+def find_giveaways(dataset: Dataset) -> list[str]:
+    """The variables that follow the target almost exactly: by value, by rank, or together."""
+    rows, names = glance(dataset.train), []
+    clock = dataset.timeline.clock.columns if dataset.timeline else ()
+    for variable, column in zip(dataset.variables, dataset.X[rows].T, strict=True):
+        known = ~np.isnan(column)
+        is_number = variable.kind == "number" and variable.name not in clock
+        if is_number and known.sum() >= max(10, len(rows) / 2):
+            pair = np.column_stack([column[known], dataset.y[rows][known]])
+            both = pair, pd.DataFrame(pair).rank().to_numpy()
+            if (
+                max(abs(standardised(each).prod(axis=1).mean()) for each in both)
+                >= NEARLY_THE_TARGET
+            ):
+                names.append(variable.name)
+    # A lone variable that fits so well is a calibration, and no slip.
+    return _parts_of_a_sum(dataset, rows) or (names if len(names) < len(dataset.variables) else [])
+
+
+def _parts_of_a_sum(dataset: Dataset, rows: Rows) -> list[str]:
+    """Variables whose sum or mean is the target, as net and tax add up to a total."""
+    is_number = np.array([each.kind == "number" for each in dataset.variables])
+    full = np.flatnonzero(is_number & ~np.isnan(dataset.X[rows]).any(axis=0))
+    if not 2 <= len(full) <= min(_MOST_PARTS, len(rows) / 3):
+        return []
+    table = np.column_stack([dataset.X[np.ix_(rows, full)], dataset.y[rows]])
+    both, scales = standardised(table), column_scales(table)
+    slopes = np.linalg.lstsq(both[:, :-1], both[:, -1], rcond=None)[0]
+    slack = np.std(both[:, :-1] @ slopes - both[:, -1])
+    is_part = np.abs(slopes) > max(2 * _SLACK, slack)
+    weights, count = (slopes * scales[-1] / scales[:-1])[is_part], int(is_part.sum())
+    # A mean is often rounded, so it need not be as exact as another sum.
+    is_plain = any(np.allclose(weights, each, rtol=0.05) for each in (1, 1 / max(count, 1)))
+    is_weighted = slack < _SLACK and count <= 3 and count < len(dataset.variables)
+    is_found = count > 1 and (is_weighted or (is_plain and slack < 10 * _SLACK))
+    return [dataset.variables[at].name for at in full[is_part]] if is_found else []

@@ -16,6 +16,9 @@ class Error:
     rmse: float
     standard_error: float  # NaN where there is only one row, or one cluster
 
+    def times(self, factor: float) -> "Error":
+        return Error(factor * self.rmse, factor * self.standard_error)
+
     def is_far_above(self, other: "Error") -> bool:
         """By half, and by more than twice the noise of the two."""
         noise = math.hypot(self.standard_error, other.standard_error)

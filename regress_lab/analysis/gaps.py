@@ -16,6 +16,7 @@ def gap_spreads(dataset: Dataset, fit: Fitted, X: Floats) -> Floats:
     It is a root mean square, and 0 for a full row.
     """
     gaps, spreads = np.isnan(X), np.zeros(len(X))
+    gaps[:, getattr(fit.transform, "marked", [])] = False  # the model knows what these mean
     gappy = gaps.any(axis=1)
     if not gappy.any():
         return spreads

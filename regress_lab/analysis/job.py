@@ -3,6 +3,8 @@
 The page, the command line, the report and the script all read an `Analysis`, so they agree.
 """
 
+import contextlib
+import copy
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property, partial
@@ -14,30 +16,26 @@ from threadpoolctl import ThreadpoolController
 
 from regress_core.checks import InputError, Rows
 from regress_core.scoring import Learn
-from regress_lab.analysis.candidates import (
-    TITLES,
-    VARIANTS,
-    Setting,
-    as_on_its_page,
-    as_seen_by,
-    learner,
-)
+from regress_lab.analysis import candidates, questions
+from regress_lab.analysis.candidates import VARIANTS, Setting
 from regress_lab.analysis.cautions import Caution, find_cautions
-from regress_lab.analysis.predictions import (
-    Predictions,
-    Predictor,
-    column_shares,
-    fit_predictor,
-    predict_rows,
-)
+from regress_lab.analysis.errors import Error
+from regress_lab.analysis.predictions import Predictions
+from regress_lab.analysis.predictor import Predictor
+from regress_lab.analysis.questions import Question
+from regress_lab.analysis.routing import predict_rows
 from regress_lab.analysis.scores import Score, cross_validate, score_test_rows
-from regress_lab.analysis.verdict import Verdict, in_sentence, judge, with_unit
+from regress_lab.analysis.sentences import sentences
+from regress_lab.analysis.shares import column_shares
+from regress_lab.analysis.verdict import Verdict, in_sentence, judge
 from regress_lab.settings import ModelChoice, Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
 from regress_lab.studies.progress import Watcher, unwatched
 from regress_lab.studies.study import Source, Study
+from regress_lab.tables.build import structure_of
 from regress_lab.tables.frames import table_of_frame
 from regress_lab.tables.new_rows import NewRows, read_new_rows
+from regress_lab.tables.structure.find import Structure
 from regress_lab.tables.table import Table
 from regress_lab.wording import counted
 
@@ -47,13 +45,28 @@ _one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
 
 class Analysis:
-    """Each part is computed when first read."""
+    """The answer to one question. Each part is computed when first read."""
 
-    def __init__(self, study: Study, model: ModelChoice) -> None:
+    def __init__(
+        self, study: Study, model: ModelChoice, structure: Structure | None = None
+    ) -> None:
         self.study, self.table = study, study.source.table
         self.dataset = replace(study.dataset, settings=replace(study.dataset.settings, model=model))
+        self.question = questions.question_of(self.dataset.settings)
         self.scores: dict[str, Score] = {}  # those computed so far
-        self._blind = study.without_test_rows().dataset
+        self._in_full: dict[str, Score] = {}  # held here too, as the cache may let one go
+        self._asked: dict[Question, Analysis] = {}
+        self._spread = 1.0  # of the new rows' likely error, against the validated one
+        work = partial(structure_of, self.table, study.dataset)
+        self.structure = structure or self._step(("structure",), "Looking at the rows", work)
+        self.clock = self.structure.timeline.clock if self.structure.timeline else None
+        self.seen = questions.as_models_see(study.dataset, self.table, self.clock)
+        self._blind = self.seen.trained_on(self.seen.train)
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """The models that are compared, simplest first."""
+        return candidates.titles_for(self.seen)
 
     def score(self, name: str) -> Score:
         """One model, cross-validated on the training rows."""
@@ -63,18 +76,33 @@ class Analysis:
         return self.scores[name]
 
     def in_full(self, name: str) -> Score:
-        """The error to quote."""
-        return self.score(name)
+        """The error to quote. Subjects and periods are few, so theirs is measured on every row."""
+        if self.question == "like" or len(self.seen.train) == len(self.seen.fitted_rows):
+            return self.score(name)
+        if name not in self._in_full:
+            work = partial(cross_validate, self.seen.trained_on(self.seen.fitted_rows), name)
+            doing = f"Scoring {in_sentence(name)} on every row"
+            self._in_full[name] = self._step(("in full", name), doing, work)
+        return self._in_full[name]
+
+    def quoted(self, name: str) -> Error:
+        return self.in_full(name).error.times(self._spread)
+
+    @property
+    def error(self) -> Error:
+        """The error to quote for the model that predicts."""
+        return self.quoted(self.model)
 
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(self._blind, [self.score(name) for name in TITLES], self.in_full)
+        work = partial(judge, self._blind, [self.score(name) for name in self.titles], self.quoted)
+        return self._step(("verdict", self._spread), "Comparing the models", work)
 
     @property
     def model(self) -> str:
         """The model that predicts: the recommended one, unless the settings name another."""
         named = self.dataset.settings.model
-        return self.verdict.recommended if named == "recommended" else named
+        return named if named in self.titles else self.verdict.recommended
 
     @cached_property
     def test(self) -> Score | None:
@@ -83,81 +111,99 @@ class Analysis:
 
         def work() -> Score:
             tuned = None if self.setting else self.score(self.model).learn
-            learn = tuned or self._learner(self.dataset.train)
-            return score_test_rows(self.dataset, self.model, learn)
+            return score_test_rows(self.seen, self.model, tuned or self._learner(self.seen.train))
 
         return self._step(("test", self.model), "Scoring the test rows", work)
 
     @cached_property
     def setting(self) -> Setting | None:
         """The k or τ of the model that predicts, if it has one."""
-        if self.model not in VARIANTS:
+        if self.model not in VARIANTS or not self._blind.can_validate(self._blind.train):
             return None
-        work = partial(as_on_its_page, self.study.without_test_rows(), self.model)
+        study = replace(self.study.without_test_rows(), dataset=self._blind)
+        work = partial(candidates.as_on_its_page, study, self.model)
         return self._step(("setting", self.model), "Choosing the setting", work)
-
-    def _learner(self, rows: Rows) -> Learn:
-        """How the model that predicts is fitted to `rows`."""
-        if self.setting:
-            return partial(as_seen_by(self._blind, self.model).fit, self.setting.model)
-        return learner(self._blind, self.model, rows)
 
     @cached_property
     def cautions(self) -> list[Caution]:
-        work = partial(find_cautions, self.table, self._blind, self.score(self.model))
-        return self._step(("cautions", self.model), "Looking for errors that flatter", work)
+        work = partial(find_cautions, self._blind, self.score(self.model))
+        return self._step(("cautions", self.model), "Looking for giveaways", work)
 
     @cached_property
     def predictor(self) -> Predictor:
-        score = self.in_full(self.model)
-        doing = f"Fitting all {counted(len(self.dataset.y), 'row')}"
-        stricter = [each.strict for each in self.cautions if each.kind != "giveaway"]
-        everything = np.arange(len(self.dataset.y))
+        rows, score = self.seen.fitted_rows, self.in_full(self.model)
 
         def work() -> Predictor:
-            fitted = self._learner(everything)(everything)
-            return fit_predictor(self._blind, fitted, score, stricter)
+            fitted = self._learner(rows)(rows)
+            about = candidates.describe(self.seen, self.model, fitted)
+            return Predictor(self.seen.trained_on(rows), fitted, score, about)
 
-        return self._step(("predictor", self.model), doing, work)
+        return self._step(("predictor", self.model), f"Fitting {counted(len(rows), 'row')}", work)
 
     @cached_property
     def importances(self) -> pd.Series:
         """Each variable's share in AutoLocal's predictions."""
         fit = self.predictor.fit if self.model == "auto" else None
         key = ("importances", fit is None)
-        return self._step(key, "Weighing the columns", lambda: column_shares(self._blind, fit))
+        return self._step(key, "Weighing the columns", lambda: column_shares(self.seen, fit))
+
+    @cached_property
+    def choices(self) -> dict[Question, Settings]:
+        """The questions that this table can be asked, and the settings that ask each."""
+        every = questions.settings_by_question(self.structure, self.dataset.settings)
+        for question, settings in every.items():
+            if question != self.question:
+                with contextlib.suppress(InputError):  # such as too few subjects to hold some out
+                    study = self.study.source.study(replace(settings, model="recommended"))
+                    study = study.without_test_rows() if self.study.hidden_test_rows else study
+                    model = self.dataset.settings.model
+                    self._asked[question] = Analysis(study, model, self.structure)
+        return {key: each for key, each in every.items() if key in (self.question, *self._asked)}
+
+    def asking(self, question: Question) -> "Analysis":
+        """The same table's analysis for another question, if it can be asked that."""
+        return self._asked.get(question, self) if self.choices else self
+
+    @property
+    def others(self) -> list["Analysis"]:
+        return [self.asking(each) for each in self.choices if each != self.question]
+
+    def led_by(self, predictions: Predictions) -> "Analysis":
+        """The analysis that speaks for most of these rows, unless the split was stated."""
+        asked, counts = np.unique(predictions.questions, return_counts=True)
+        is_free = len(asked) and not self.dataset.is_split_stated
+        lead = copy.copy(self.asking(asked[counts.argmax()].item()) if is_free else self)
+        lead._asked = {each.question: each for each in (self, *self.others)}
+        lead.choices = self.choices
+        spreads = predictions.spreads[predictions.questions == lead.question]
+        if lead.question == "later" and len(spreads):
+            lead._spread = float(np.sqrt(np.mean(spreads**2)))
+            vars(lead).pop("verdict", None)
+        return lead
 
     def sentences(self) -> list[str]:
-        """What follows the headline: the reasons for it, and the chosen model's test error."""
-        sentences, chosen = list(self.verdict.reasons), in_sentence(self.model)
-        if self.model != self.verdict.recommended:
-            error = with_unit(self.dataset, self.in_full(self.model).error)
-            sentences.append(f"You chose {chosen}, which is typically off by {error}.")
-        if self.setting:
-            sentences.append(self.setting.sentence(self.dataset))
-        if self.test:
-            rows, error = len(self.test.rows), with_unit(self.dataset, self.test.error)
-            sentences.append(
-                f"On {counted(rows, 'test row')}, which chose nothing, {chosen} is off by {error}."
-            )
-            if self.test.error.is_far_above(self.in_full(self.model).error):
-                sentences.append("That is far more than in validation, so quote the test error.")
-        return sentences
+        """What follows the headline: the question, the reasons, and the other errors."""
+        return sentences(self)
 
     def read(self, data: bytes, reading: Reading | None = None) -> Table:
         """A file of rows to predict, with doubtful numbers and dates read as in the table."""
         return read_new_rows(self.table, data, reading)
 
     def predict(self, rows: NewRows) -> Predictions:
-        given = read_new_rows(self.table, rows)
-        beyond = np.any([each.beyond(self.table, given.frame) for each in self.cautions], axis=0)
+        """Each row gets the model and the interval that were validated for its own kind."""
         with _one_thread():
-            return predict_rows(self.dataset, self.predictor, given, beyond)
+            return predict_rows(self, read_new_rows(self.table, rows))
 
     def explain(self, predictions: Predictions, position: int) -> Explanation:
         """The rows of the table that weigh most in one prediction."""
-        everything = np.arange(len(self.dataset.y))
-        return explain(self.predictor.fit.model, everything, predictions.queries[position])
+        predictor = self.asking(predictions.questions[position].item()).predictor
+        return explain(predictor.fit.model, predictor.dataset.train, predictions.queries[position])
+
+    def _learner(self, rows: Rows) -> Learn:
+        """How the model that predicts is fitted to `rows`."""
+        if self.setting:
+            return partial(candidates.as_seen_by(self._blind, self.model).fit, self.setting.model)
+        return candidates.learner(self._blind, self.model, rows)
 
     def _step(self, key: tuple[Hashable, ...], doing: str, work: Callable[[], T]) -> T:
         """Hiding or revealing the test rows changes no step, so both share one result."""

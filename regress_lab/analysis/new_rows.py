@@ -24,16 +24,24 @@ class NewRows:
     faults: dict[str, NDArray[np.bool_]]  # a note, and the rows that it is about
 
 
-def encode(dataset: Dataset, frame: pd.DataFrame) -> NewRows:
+def check_columns(dataset: Dataset, frame: pd.DataFrame) -> pd.DataFrame:
+    """The rows, if they have every variable. A lone column needs no name."""
     if list(frame.columns) == [default_name(0)] and len(dataset.names) == 1:
-        frame = frame.set_axis(dataset.names, axis=1)
-    found = {name: find_column(name, frame.columns) for name in dataset.names}
-    if missing := [name for name, column in found.items() if column is None]:
+        return frame.set_axis(dataset.names, axis=1)
+    if missing := [name for name in dataset.names if find_column(name, frame.columns) is None]:
         raise InputError(
             f"The new rows lack {named(missing)}; they have {named(list(frame.columns))}. "
             "Give them a header row that names every variable."
         )
-    gaps = frame[list(found.values())].isna().to_numpy()
+    return frame
+
+
+def encode(dataset: Dataset, frame: pd.DataFrame) -> NewRows:
+    frame = check_columns(dataset, frame)
+    found = {name: find_column(name, frame.columns) for name in dataset.names}
+    gaps = frame[list(found.values())].isna().to_numpy() & [
+        not v.is_flag for v in dataset.variables
+    ]
     X, blank, faults = np.empty(gaps.shape), gaps.all(axis=1), {}
     if gappy := list(compress(dataset.names, gaps[~blank].any(axis=0))):
         which = "One or more of " * (len(gappy) > 1) + named(gappy)

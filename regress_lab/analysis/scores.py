@@ -16,6 +16,8 @@ from regress_lab.studies.progress import report
 from regress_lab.tables.dataset import Dataset
 from regress_lab.workload import TUNING_SHARE
 
+_Block = tuple[Rows, Floats, Floats]  # rows, their predictions and their horizons
+
 
 @dataclass(frozen=True, eq=False)
 class Score:
@@ -27,6 +29,7 @@ class Score:
     predicted: Floats
     raw: Floats  # the predictions on the model's own scale, which may be a log
     clusters: Rows | None
+    horizons: Floats | None  # of forecasts: how far each lay beyond its fit's last time
     learn: Learn | None = None  # with the last tuning, if that can serve all the training rows
 
     @property
@@ -45,13 +48,15 @@ class Score:
 def cross_validate(dataset: Dataset, name: str) -> Score:
     """No scored row helps to tune what scores it."""
 
-    def predict(part: tuple[Rows, list[Round]]) -> tuple[Learn, list[tuple[Rows, Floats]]]:
+    def predict(part: tuple[Rows, list[Round]]) -> tuple[Learn, list[_Block]]:
         learn = learner(dataset, name, part[0])
         return learn, _predict(dataset, learn, part[1])
 
-    parts = _sharing_a_tuning(dataset.refitting_plan.rounds)
+    # A forecast's tuning has to see the latest rows, as that of the final model will.
+    share = TUNING_SHARE if dataset.times is None else 1.0
+    parts = _sharing_a_tuning(dataset.refitting_plan.rounds, share)
     learners, blocks = zip(*in_threads(predict, parts, report), strict=True)
-    serves_all = len(parts[-1][0]) >= TUNING_SHARE * len(dataset.train)
+    serves_all = len(parts[-1][0]) >= share * len(dataset.train)
     score = _score(dataset, name, [block for part in blocks for block in part])
     return replace(score, learn=learners[-1] if serves_all else None)
 
@@ -61,25 +66,32 @@ def score_test_rows(dataset: Dataset, name: str, learn: Learn) -> Score:
     return _score(dataset, name, _predict(dataset, learn, rounds))
 
 
-def _sharing_a_tuning(rounds: Sequence[Round]) -> list[tuple[Rows, list[Round]]]:
+def _sharing_a_tuning(rounds: Sequence[Round], share: float) -> list[tuple[Rows, list[Round]]]:
     """Runs of rounds, each with the rows that all of its rounds fit."""
     parts: list[tuple[Rows, list[Round]]] = []
     for each in rounds:
         fitted = each.fitted
         common = np.intersect1d(parts[-1][0], fitted, assume_unique=True) if parts else fitted[:0]
-        if len(common) >= TUNING_SHARE * len(fitted):
+        if len(common) >= share * len(fitted):
             parts[-1] = common, [*parts[-1][1], each]
         else:
             parts.append((fitted, [each]))
     return parts
 
 
-def _predict(dataset: Dataset, learn: Learn, rounds: Sequence[Round]) -> list[tuple[Rows, Floats]]:
-    return [(rows, path[0]) for rows, path, _ in held_out(learn, dataset.X, rounds)]
+def _predict(dataset: Dataset, learn: Learn, rounds: Sequence[Round]) -> list[_Block]:
+    times = np.zeros(len(dataset.y)) if dataset.times is None else dataset.times
+    return [
+        (rows, dataset.bounded(path[0]), times[rows] - times[each.fitted].max())
+        for each in rounds
+        for rows, path, _ in held_out(learn, dataset.X, [each])
+    ]
 
 
-def _score(dataset: Dataset, name: str, blocks: Sequence[tuple[Rows, Floats]]) -> Score:
-    rows, raw = map(np.concatenate, zip(*blocks, strict=True))
+def _score(dataset: Dataset, name: str, blocks: Sequence[_Block]) -> Score:
+    rows, raw, horizons = map(np.concatenate, zip(*blocks, strict=True))
     actual, predicted = map(dataset.outcome.to_user, (dataset.y[rows], raw))
-    clusters = dataset.plan.clusters
-    return Score(name, rows, actual, predicted, raw, None if clusters is None else clusters[rows])
+    clusters = None if dataset.plan.clusters is None else dataset.plan.clusters[rows]
+    return Score(
+        name, rows, actual, predicted, raw, clusters, None if dataset.times is None else horizons
+    )

@@ -6,6 +6,8 @@ from typing import Any
 
 from regress_lab.analysis.errors import Error
 from regress_lab.analysis.job import Analysis
+from regress_lab.analysis.sentences import error_with_typos
+from regress_lab.studies.columns import left_out
 from regress_lab.wording import counted, quoted
 
 
@@ -24,7 +26,15 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
             name: _numbers(score.error) | {"standing": verdict.standings[name]}
             for name, score in verdict.scores.items()
         },
-        "error": _numbers(analysis.in_full(analysis.model).error),
+        "error": _numbers(analysis.error),
+        "question": analysis.question,
+        "other_questions": {
+            other.question: {"model": other.model} | _numbers(other.error)
+            for other in analysis.others
+        },
+        "mistyped_rows": (dataset.rows[dataset.typos] + 1).tolist(),
+        "rmse_with_mistyped_rows": error_with_typos(analysis) if len(dataset.typos) else None,
+        "left_out": left_out(dataset, analysis.table),
         "setting": setting and {setting.model.knob: setting.value, "page_rmse": setting.rmse},
         "test": _numbers(analysis.test.error) if analysis.test else None,
         "cautions": [
@@ -61,7 +71,9 @@ def as_text(analysis: Analysis) -> str:
 
 
 def _notes(analysis: Analysis) -> list[str]:
-    return [*analysis.table.notes, *analysis.dataset.notes, *analysis.verdict.notes]
+    unused = left_out(analysis.dataset, analysis.table)
+    reasons = [f"Left out the column {quoted(name)}: {why}." for name, why in unused.items()]
+    return [*analysis.table.notes, *reasons, *analysis.dataset.notes, *analysis.verdict.notes]
 
 
 def _numbers(error: Error) -> dict[str, Any]:

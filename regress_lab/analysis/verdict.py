@@ -11,6 +11,8 @@ from regress_lab.tables.dataset import Dataset
 from regress_lab.wording import counted, listed
 
 CONCESSION = 1.03  # the most error that simplicity may cost, however noisy the comparison
+# On real series, these often lead in validation and then miss by twice as much as AutoLocal.
+ERRATIC, DOUBT = ("line", "knn", "lwr"), 1.25
 FEW_ROWS = 30
 CLEARLY_WORSE = "clearly worse"
 LEAST_LEAD = 1.01  # a smaller lead is not worth a word, however sure it is
@@ -26,10 +28,10 @@ class Verdict:
     notes: tuple[str, ...]
 
 
-def judge(dataset: Dataset, scores: Sequence[Score], in_full: Callable[[str], Score]) -> Verdict:
+def judge(dataset: Dataset, scores: Sequence[Score], quoted: Callable[[str], Error]) -> Verdict:
     """Recommend the simplest model that is both close to the best and within its noise.
 
-    `scores` has the simplest model first. `in_full` gives the error to quote for a model.
+    `scores` has the simplest model first. `quoted` gives the error to quote for a model.
     """
     rmse = {score.name: score.error.rmse for score in scores}
     best = min(scores, key=lambda score: rmse[score.name])
@@ -42,16 +44,26 @@ def judge(dataset: Dataset, scores: Sequence[Score], in_full: Callable[[str], Sc
         and clearly_worse(score.residuals, best.residuals, best.clusters)
     ]
     level = [s for s in scores if not beaten or rmse[s.name] < min(beaten)]
-    chosen = next(s for s in level if rmse[s.name] <= CONCESSION * rmse[best.name] + rounding)
+    is_forecast = dataset.times is not None
+    risk = {
+        name: each * (DOUBT if is_forecast and name in ERRATIC else 1)
+        for name, each in rmse.items()
+    }
+    safest = min(scores, key=lambda score: risk[score.name])
+    chosen = next(
+        score
+        for score in scores
+        if score in (*level, safest)
+        and risk[score.name] <= CONCESSION * risk[safest.name] + rounding
+    )
     standings = {s.name: "within the noise" if s in level else CLEARLY_WORSE for s in scores}
-    quoted = in_full(chosen.name)
-    error = with_unit(dataset, quoted.error)
+    error = with_unit(dataset, quoted(chosen.name))
     return Verdict(
         {score.name: score for score in scores},
         chosen.name,
         standings | {best.name: "least error"},
         f"Use {in_sentence(chosen.name)}: it is typically off by {error}.",
-        tuple(_reasons(chosen, best, level, scores)),
+        tuple(_reasons(chosen, best, safest, level, scores)),
         tuple(_notes(dataset)),
     )
 
@@ -65,7 +77,9 @@ def with_unit(dataset: Dataset, error: Error) -> str:
     return f"{error} {split_unit(dataset.target)[1]}".strip()
 
 
-def _reasons(chosen: Score, best: Score, level: list[Score], scores: Sequence[Score]) -> list[str]:
+def _reasons(
+    chosen: Score, best: Score, safest: Score, level: list[Score], scores: Sequence[Score]
+) -> list[str]:
     if len(chosen.rows) > 1 and (chosen.actual == chosen.actual[0]).all():
         return [
             "The target is the same in every row that was scored, so there is nothing to learn."
@@ -76,7 +90,12 @@ def _reasons(chosen: Score, best: Score, level: list[Score], scores: Sequence[Sc
     elif chosen.name in BASELINES:
         reasons.append("A baseline wins: no local model does clearly better.")
     others = [in_sentence(score.name) for score in level if score is not chosen]
-    if chosen is not best:
+    if chosen is not best and safest is not best:
+        reasons.append(
+            f"{best.title} did a little better here, but its forecasts often go astray, "
+            "so it needs a lead of a fifth."
+        )
+    elif chosen is not best:
         reasons.append(
             f"The lead of {in_sentence(best.name)} is within the noise, and this is simpler."
         )

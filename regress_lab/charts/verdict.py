@@ -1,4 +1,4 @@
-"""The five models side by side, and how the chosen one misses."""
+"""The models side by side, and how the chosen one misses."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,6 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from regress_core.splits import sample_rows
-from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.scores import Score
 from regress_lab.charts import style
 from regress_lab.charts.style import dots, faded, figure, line, literal, padded, plain_axis
@@ -26,7 +25,10 @@ _HELD_OUT = {"color": style.VALIDATION, "size": 5, "opacity": 0.6}
 
 
 def comparison(
-    dataset: Dataset, scores: Mapping[str, Score], recommended: str | None = None
+    dataset: Dataset,
+    scores: Mapping[str, Score],
+    titles: Mapping[str, str],
+    recommended: str | None = None,
 ) -> go.Figure:
     """A bar for each model scored so far; the others keep their places."""
     errors = [score.error for score in scores.values()]
@@ -58,8 +60,8 @@ def comparison(
         [bars],
         HEIGHT,
         xaxis=plain_axis(_with_unit("error (RMSE)", dataset), range=[0, 1.02 * top]),
-        yaxis={"categoryarray": list(TITLES.values()), "type": "category", "automargin": True}
-        | {"range": [len(TITLES) - 0.5, -0.5]},
+        yaxis={"categoryarray": list(titles.values()), "type": "category", "automargin": True}
+        | {"range": [len(titles) - 0.5, -0.5]},
         annotations=labels,
         margin={"l": 60, "r": 15 + 6 * max(map(len, texts)), "t": 10, "b": 48},
     )

@@ -19,6 +19,11 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--target", metavar="COLUMN", help="What to predict; guessed if not given.")
 @click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave a column out; repeatable.")
+@click.option("--use", metavar="COLUMN", multiple=True, help="Take a column in; repeatable.")
+@click.option(
+    "--role", metavar="COLUMN=ROLE", multiple=True, help="number, date, category or ignore."
+)
+@click.option("--keep-typos", is_flag=True, default=None, help="Fit rows that look mistyped too.")
 @click.option("--split", type=click.Choice(get_args(SplitRule)), help="How rows are held out.")
 @click.option("--by", "split_column", metavar="COLUMN", help="The split's times or groups.")
 @click.option("--predict", metavar="FILE", help="New rows to predict.")
@@ -46,7 +51,7 @@ def fit(
     as_json: bool,
     **overrides: Any,
 ) -> None:
-    """Compare five models on FILE, say which to use, and predict new rows with it.
+    """Compare models on FILE, say which to use, and predict new rows with it.
 
     In place of any file, - means standard input or output.
     """
@@ -56,23 +61,30 @@ def fit(
     check_outputs([output, report, script, save_settings], inputs)
 
     from regress_lab.analysis.job import analyse
-    from regress_lab.analysis.new_rows import encode
+    from regress_lab.analysis.new_rows import check_columns
     from regress_lab.analysis.summary import as_data, as_text
+    from regress_lab.tables.names import named_column
     from regress_lab.tables.read import load, read_files
+    from regress_lab.tables.roles import natural_role
 
     new_reading = Reading(**{name: overrides.pop(f"predict_{name}") for name in vars(Reading())})
+    taken_in = overrides.pop("use")
     settings = _settings(settings_file, overrides)
     test = load(test_file) if test_file else None
     table = read_files([load(file) for file in files], settings.reading, test_file=test)
+    columns = [named_column(name, table.frame.columns) for name in taken_in]
+    roles = tuple((name, natural_role(table.frame[name])) for name in columns)
+    settings = replace(settings, roles=(*settings.roles, *roles))
     analysis = analyse(table, settings, on_the_terminal)
     new_rows = analysis.read(load(predict)[1], new_reading) if predict else None
     if new_rows:
-        encode(analysis.dataset, new_rows.frame.head())  # name a missing column before the wait
+        check_columns(analysis.dataset, new_rows.frame)  # name a missing column before the wait
 
+    predictions = analysis.predict(new_rows) if new_rows else None
+    analysis = analysis.led_by(predictions) if predictions else analysis
     summary = as_data(analysis) if as_json else None
     lines, contents = [as_text(analysis)], {}
-    if new_rows and output:
-        predictions = analysis.predict(new_rows)
+    if predictions and output:
         contents[output] = predictions.file(output.suffix).data
         notes = [*predictions.notes, *filter(None, [predictions.check])]
         lines += notes
@@ -106,7 +118,10 @@ def _settings(path: str | None, options: dict[str, Any]) -> Settings:
         stored = read_settings(load(path)[1])
     given = {name: value for name, value in options.items() if value is not None}
     reading = {name: given.pop(name) for name in vars(stored.reading) if name in given}
-    roles = (*stored.roles, *((name, "ignore") for name in given.pop("ignore")))
+    pairs = [*given.pop("role"), *(f"{name}=ignore" for name in given.pop("ignore"))]
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise click.ClickException(f"--role needs COLUMN=ROLE, such as '{wrong[0]}=category'.")
+    roles: Any = (*stored.roles, *(tuple(pair.rsplit("=", 1)) for pair in pairs))
     if "split" in given:  # a stored column belongs to the stored rule
         given.setdefault("split_column", None)
     elif "split_column" in given and stored.split not in ("time", "group"):

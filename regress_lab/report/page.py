@@ -29,7 +29,9 @@ def write_report(analysis: Analysis) -> str:
     dataset, verdict = analysis.dataset, analysis.verdict
     score = analysis.in_full(analysis.model)
     figures = {
-        "comparison": charts.comparison(dataset, verdict.scores, verdict.recommended),
+        "comparison": charts.comparison(
+            dataset, verdict.scores, analysis.titles, verdict.recommended
+        ),
         "predicted": charts.predicted_against_actual(dataset, score),
         "residuals": charts.residuals(dataset, score),
     }

@@ -28,6 +28,8 @@ for name, score in analysis.verdict.scores.items():
 print(analysis.model, "is typically off by:", analysis.in_full(analysis.model).error.rmse)
 if analysis.test:
     print(analysis.model, "test RMSE:", analysis.test.error.rmse)
+for other in analysis.others:
+    print(other.model, "RMSE for the question", repr(other.question) + ":", other.error.rmse)
 for caution in analysis.cautions:
     print(analysis.model, "stricter RMSE, for", caution.kind + ":", caution.strict.error.rmse)
 for path in sys.argv[1:]:

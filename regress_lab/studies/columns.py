@@ -6,6 +6,7 @@ import pandas as pd
 from regress_core.checks import Floats
 from regress_lab.studies.study import Study, remembered
 from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.names import named_column
 from regress_lab.tables.promise import by_promise, glance, targets_in_order
 from regress_lab.tables.table import Table
 
@@ -14,8 +15,11 @@ _ROLES = {"number": "Number", "date": "Date, as a number", "category": "Category
 
 def column_roles(dataset: Dataset, table: Table) -> pd.DataFrame:
     roles = {each.name: _ROLES[each.kind] + ", log scale" * each.log for each in dataset.variables}
+    roles |= {
+        each.name: "Category, as a number a level" for each in dataset.variables if each.is_encoded
+    }
     roles[dataset.target] = "Target" + ", log scale" * dataset.outcome.log
-    if dataset.settings.split == "group":
+    if dataset.settings.split == "group" and dataset.settings.split_column:
         roles[str(dataset.settings.split_column)] = "Groups the rows"
     changed, gaps = dict(dataset.settings.roles), table.frame.isna().sum()
     rows = [
@@ -28,6 +32,17 @@ def column_roles(dataset: Dataset, table: Table) -> pd.DataFrame:
         for name, each in table.suggestions.items()
     ]
     return pd.DataFrame(rows, columns=["Column", "Role", "Why", "Gaps"])
+
+
+def left_out(dataset: Dataset, table: Table) -> dict[str, str]:
+    """Each column that no model sees, with the reason."""
+    settings = dataset.settings
+    reasons = {name: each.reason for name, each in table.suggestions.items()}
+    reasons |= {named_column(name, reasons): "your choice" for name, _ in settings.roles}
+    if settings.split == "group" and settings.split_column:
+        reasons[settings.split_column] = "it names the subjects, so it cannot help with a new one"
+    used = {dataset.target, *dataset.names}
+    return {name: why for name, why in reasons.items() if name not in used}
 
 
 @remembered("Choosing a variable")

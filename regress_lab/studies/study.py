@@ -58,7 +58,10 @@ class Source:
         changed = sample.path and (sample.path, sample.path.stat().st_mtime_ns)
         key = (sample.title, sample.settings, recipe, changed)
         table = SHARED.get(key, lambda: sample.load(recipe), watched(watcher, "Getting the data"))
-        return cls(table, sample.settings, SHARED, key, watcher, sample, recipe)
+        # A sample keeps the rows and the split that its lessons and links expect.
+        split = sample.settings.split or ("random" if table.is_test is None else "given")
+        defaults = replace(sample.settings, split=split, keep_typos=True)
+        return cls(table, defaults, SHARED, key, watcher, sample, recipe)
 
     @property
     def has_published_figures(self) -> bool:

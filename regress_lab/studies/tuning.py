@@ -43,10 +43,6 @@ def baselines(setup: Setup) -> Baselines:
     return _baselines(setup.study, setup.loss, setup.scored_rows)
 
 
-def score_baselines(study: Study, loss: str) -> Baselines:
-    return baselines(replace(study.usual("knn"), loss=loss))
-
-
 @remembered("Scoring the baselines")
 def _baselines(study: Study, loss: str, rows: int) -> Baselines:
     dataset = study.dataset

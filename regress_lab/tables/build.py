@@ -8,54 +8,63 @@ import pandas as pd
 
 from regress_core import InputError
 from regress_core.checks import Floats, Rows
+from regress_lab.notation import exactly
 from regress_lab.settings import Role, Settings
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import named_column
-from regress_lab.tables.splitting import Split, read_times, split_rows, units
+from regress_lab.tables.splitting import Split, split_rows, units
+from regress_lab.tables.structure.find import Structure, find_structure
+from regress_lab.tables.structure.rows import Examined
 from regress_lab.tables.table import Table
 from regress_lab.tables.target import suggest_target
+from regress_lab.tables.typos import find_typos
 from regress_lab.tables.variable import Variable, describe
 from regress_lab.wording import counted, listed, named, quoted
 
 
 def build_dataset(table: Table, settings: Settings) -> Dataset:
+    """Without a stated split, the rows are split so as to answer the strictest question."""
     frame, suggestions = table.frame, table.suggestions
     suggested = {name: each.role for name, each in suggestions.items()}
     roles = suggested | {named_column(name, frame.columns): role for name, role in settings.roles}
+    is_split_stated = settings.split is not None or table.is_test is not None
     settings = _resolved(table, settings, roles)
     target = str(settings.target)
     logged = {named_column(name, frame.columns) for name in settings.logged}
-    group = settings.split_column if settings.split == "group" else None
     variables = tuple(
         describe(frame[name], role, log=name in logged)
         for name, role in roles.items()
-        if role != "ignore" and name not in (target, group)
+        if role != "ignore" and name != target
     )
-    if not variables:
-        reasons = [
-            f"{quoted(name)} ({each.reason})"
-            for name, each in suggestions.items()
-            if each.role == "ignore" and name != target
-        ]
-        left_out = f" Left out: {listed(reasons, 3)}." if reasons else ""
-        raise InputError(
-            f"No column is left to predict {quoted(target)} from.{left_out} "
-            "Give another column a role, or add the file that holds the variables."
-        )
+    _check_variables(table, target, variables)
     outcome = describe(frame[target], "number", log=target in logged)
-    y = outcome.from_user(frame[target])
-    rows, notes = _usable_rows(table, settings, y)
+    examined, notes = _examined(table, target, variables, outcome.from_user(frame[target]))
+
+    is_examined = settings.split not in ("random", "given")
+    structure = find_structure(examined, settings) if is_examined else Structure()
+    if settings.split is None:
+        if structure.subjects and [each.name for each in variables] == [structure.subjects.column]:
+            structure = replace(structure, subjects=None)  # nothing would be left to predict from
+        settings = structure.strictest(settings)
+    timeline = structure.timeline if settings.split == "time" else None
+    if timeline and np.isnan(times := timeline.clock.read(frame)[examined.rows]).any():
+        examined = _without_gaps(examined, times, timeline.clock.words, notes)
+    if settings.split == "group":
+        examined = examined.without(settings.split_column)
+        _check_variables(table, target, examined.variables)
+    variables, X, y, rows = examined.variables, examined.X, examined.y, examined.rows
     if len(rows) == 2 and settings.test_share:
         settings = replace(settings, test_share=0.0)
         notes.append("With only 2 rows, none is held out for testing.")
 
-    X = np.empty((len(rows), len(variables)), order="F")
-    for index, variable in enumerate(variables):
-        values = variable.from_user(frame[variable.name])
-        X[:, index] = values if len(rows) == len(frame) else values[rows]
     # IDs would make every row unique. The user's roles stay out, so that the split holds still.
     content = [name for name, role in suggested.items() if role != "ignore" or name == target]
-    split = split_rows(table, rows, settings, content)
+    split = split_rows(table, rows, settings, content, structure)
+    typos = np.arange(0) if settings.keep_typos else find_typos(variables, X, outcome.to_user(y))
+    if len(typos):
+        train, test = (np.setdiff1d(each, typos) for each in (split.train, split.test))
+        split = replace(split, train=train, test=test)
+        notes.append(_note_on_typos(table, target, rows[typos]))
     _check_training_rows(split, settings)
     return Dataset(
         split.train,
@@ -66,18 +75,44 @@ def build_dataset(table: Table, settings: Settings) -> Dataset:
         variables=variables,
         outcome=outcome,
         X=X,
-        y=y[rows],
+        y=y,
         rows=rows,
         settings=settings,
+        typos=typos,
+        timeline=timeline,
+        is_split_stated=is_split_stated,
+        structure=structure if is_examined else None,
     )
 
 
+def structure_of(table: Table, dataset: Dataset) -> Structure:
+    """A stated random split needs none, so the pages do not wait for it."""
+    examined = Examined(
+        table, dataset.rows, dataset.target, dataset.variables, dataset.X, dataset.y
+    )
+    return dataset.structure or find_structure(examined, dataset.settings)
+
+
+def _check_variables(table: Table, target: str, variables: Sequence[Variable]) -> None:
+    if not variables:
+        reasons = [
+            f"{quoted(name)} ({each.reason})"
+            for name, each in table.suggestions.items()
+            if each.role == "ignore" and name != target
+        ]
+        left_out = f" Left out: {listed(reasons, 3)}." if reasons else ""
+        raise InputError(
+            f"No column is left to predict {quoted(target)} from.{left_out} "
+            "Give another column a role, or add the file that holds the variables."
+        )
+
+
 def _resolved(table: Table, settings: Settings, roles: dict[str, Role]) -> Settings:
-    """The settings with the target, the split and its column all named."""
+    """The settings with the target named, and the columns spelt as the table spells them."""
     frame = table.frame
-    split = settings.split or ("random" if table.is_test is None else "given")
+    split = settings.split or (None if table.is_test is None else "given")
     column = settings.split_column if split in ("time", "group") else None
-    column = None if column is None else named_column(column, frame.columns)
+    column = column and named_column(column, frame.columns)
     numbers = [name for name, role in roles.items() if role == "number" and name != column]
     target = settings.target or suggest_target(table, numbers)
     if target is None:
@@ -93,22 +128,38 @@ def _resolved(table: Table, settings: Settings, roles: dict[str, Role]) -> Setti
     return replace(settings, target=target, split=split, split_column=column)
 
 
-def _usable_rows(table: Table, settings: Settings, y: Floats) -> tuple[Rows, list[str]]:
-    needed = {settings.target: y}
-    if settings.split == "time" and settings.split_column is not None:
-        needed[settings.split_column] = read_times(table, settings.split_column)
-    usable = np.ones(len(y), dtype=bool)
-    notes = []
-    for name, values in needed.items():
-        if lacking := int(np.count_nonzero(usable & np.isnan(values))):
-            notes.append(f"Left out {counted(lacking, 'row')} with no value for {quoted(name)}.")
-            usable &= ~np.isnan(values)
-    if usable.sum() < 2:
+def _examined(
+    table: Table, target: str, variables: tuple[Variable, ...], y: Floats
+) -> tuple[Examined, list[str]]:
+    X = np.empty((len(y), len(variables)), order="F")
+    for index, variable in enumerate(variables):
+        X[:, index] = variable.from_user(table.frame[variable.name])
+    notes: list[str] = []
+    everything = Examined(table, np.arange(len(y)), target, variables, X, y)
+    return _without_gaps(everything, y, quoted(target), notes), notes
+
+
+def _without_gaps(examined: Examined, values: Floats, name: str, notes: list[str]) -> Examined:
+    known = ~np.isnan(values)
+    if known.sum() < 2:
         raise InputError(
-            f"Only {counted(int(usable.sum()), 'row')} can be used for {quoted(settings.target)}, "
+            f"Only {counted(int(known.sum()), 'row')} can be used for {quoted(examined.target)}, "
             "and a fit needs 2. Add rows, or choose another target."
         )
-    return np.flatnonzero(usable), notes
+    if known.all():
+        return examined
+    notes.append(f"Left out {counted(int((~known).sum()), 'row')} with no value for {name}.")
+    X = np.asfortranarray(examined.X[known])
+    return replace(examined, rows=examined.rows[known], X=X, y=examined.y[known])
+
+
+def _note_on_typos(table: Table, target: str, rows: Rows) -> str:
+    cells = listed([f"{row + 1} ({exactly(table.frame[target].iloc[row])})" for row in rows], 10)
+    which = f"Rows {cells} are" if len(rows) > 1 else f"Row {cells} is"
+    return (
+        f"{which} left out of the fits, since {quoted(target)} is so far from the rest there "
+        "that it looks mistyped."
+    )
 
 
 def _check_training_rows(split: Split, settings: Settings) -> None:

@@ -14,9 +14,12 @@ from regress_core.plan import Plan
 from regress_core.scoring import Fitted
 from regress_core.splits import Fold, sample_rows
 from regress_lab.settings import Settings
+from regress_lab.tables.gap_filler import GapFiller
 from regress_lab.tables.names import named_column
-from regress_lab.tables.prepare import GapFiller, Screened, Transform
+from regress_lab.tables.prepare import Screened, Transform
 from regress_lab.tables.splitting import Split, make_folds, make_plan, units
+from regress_lab.tables.structure.find import Structure
+from regress_lab.tables.structure.time_order import Timeline
 from regress_lab.tables.variable import Variable
 
 
@@ -34,6 +37,11 @@ class Dataset(Split):
     y: Floats
     rows: Rows
     settings: Settings
+    typos: Rows  # rows whose target looks mistyped, which are in neither `train` nor `test`
+    timeline: Timeline | None = None  # under a split in time
+    structure: Structure | None = None  # unless a stated split spared the search for it
+    is_split_stated: bool = True
+    marks_gaps: bool = False
     most_columns: int = sys.maxsize  # of more, a model sees the most promising
 
     @property
@@ -52,19 +60,26 @@ class Dataset(Split):
     @property
     def width(self) -> int:
         """The most columns that a model sees, since each level of a category can be one."""
-        return sum(len(variable.levels) or 1 for variable in self.variables)
+        return sum(1 if each.is_encoded else len(each.levels) or 1 for each in self.variables)
 
     @cached_property
     def prepare(self) -> bool:
         """Whether `X` has to be turned into a finite matrix."""
-        has_levels = any(variable.kind == "category" for variable in self.variables)
-        return has_levels or bool(np.isnan(self.X).any())
+        return any(each.levels or each.cycles for each in self.variables) or bool(
+            np.isnan(self.X).any()
+        )
 
     def learn(self, rows: Rows) -> tuple[Callable[[Floats], Floats], Floats]:
         """The transform that these rows teach, and their own matrix. `rows` are in rising order."""
         X = self.X if len(rows) == len(self.y) else self.X[rows]
-        transform = Transform(self.variables, X) if self.prepare else np.asarray
-        matrix = transform(X)
+        transform: Callable[[Floats], Floats] = np.asarray
+        matrix = X
+        if self.prepare:
+            groups = None if self.groups is None else self.groups[rows]
+            transform = Transform(
+                self.variables, X, self.y[rows], groups, marks_gaps=self.marks_gaps
+            )
+            matrix = transform.own_matrix(X)
         if matrix.shape[1] <= self.most_columns:
             return transform, matrix
         screened = Screened(
@@ -91,6 +106,21 @@ class Dataset(Split):
         if not self.plan.leaves_one_out:
             return self.plan
         return make_plan(self, replace(self.settings, folds=10))
+
+    @property
+    def fitted_rows(self) -> Rows:
+        """Those of the model that predicts: all but the typos."""
+        return np.delete(np.arange(len(self.y)), self.typos)
+
+    @cached_property
+    def two_values(self) -> tuple[float, float] | None:
+        """Those of a target that says yes or no."""
+        low, high = float(self.y.min()), float(self.y.max())
+        is_either = len(self.y) > 10 and low < high and np.isin(self.y, (low, high)).all()
+        return (low, high) if is_either else None
+
+    def bounded(self, predicted: Floats) -> Floats:
+        return np.clip(predicted, *self.two_values) if self.two_values else predicted
 
     def trained_on(self, rows: Rows) -> "Dataset":
         return replace(self, train=rows, test=rows[:0])

@@ -12,7 +12,7 @@ def by_promise(X: Floats, y: Floats) -> Rows:
     ranks = targets_in_order(X, y)
     slices = np.array_split(ranks, int(np.clip(np.sqrt(len(ranks)) / 2, 2, 12)))
     strength = sum(len(each) * each.mean(axis=0) ** 2 for each in slices if len(each))
-    return np.argsort(-strength, kind="stable")
+    return np.argsort(-np.asarray(strength), kind="stable")
 
 
 def glance(rows: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import pandas as pd
 from regress_lab.settings import Role
 from regress_lab.tables.names import ROW_LABELS, folded
 
-MOST_LEVELS = 30
+MOST_LEVELS = 5_000
 _GLANCE = 1000  # rows that settle most questions without a pass over the whole column
 _ID_NAME = re.compile(
     r"(.*\W)?(id|uuid|identifier)|id\W.*|idx|key|no|nr|#|rowid|rownames|row( number)?"
@@ -17,7 +17,7 @@ _ID_NAME = re.compile(
 )
 _NUMBERED_NAME = re.compile(r"(subject|patient|participant|respondent)( no| number)?")
 _AXIS_NAME = re.compile(
-    r"[txy]\b|.*\b(time|second|minute|hour|day|week|month|year|age|dose|period|cycle)s?\b"
+    r"[txy]\b|.*\b(date|time|second|minute|hour|day|week|month|year|age|dose|period|cycle)s?\b"
 )
 
 
@@ -29,6 +29,7 @@ class Suggestion:
 
 _NUMBERS = Suggestion("number", "numbers")
 _COUNTER = Suggestion("ignore", "counts the rows, like an ID")
+_FLAG = Suggestion("category", "one value or a blank, like a tick")
 _CONSTANT = Suggestion("ignore", "the same in every row")
 
 
@@ -46,6 +47,8 @@ def _suggest(name: str, column: pd.Series) -> Suggestion:
     if name == ROW_LABELS:
         return Suggestion("ignore", "row labels")
     if column.iloc[:_GLANCE].nunique() < 2 and (distinct := column.nunique()) < 2:
+        if distinct and column.hasnans and column.dtype.kind != "M":
+            return _FLAG
         return _CONSTANT if distinct else Suggestion("ignore", "empty")
     if column.dtype.kind == "M":
         return Suggestion("date", "dates")
@@ -57,6 +60,17 @@ def _suggest(name: str, column: pd.Series) -> Suggestion:
     if not is_numeric:
         return _suggest_for_text(column)
     return _COUNTER if _counts_rows(column) and not _AXIS_NAME.match(words) else _NUMBERS
+
+
+def natural_role(column: pd.Series) -> Role:
+    """The role of a column that the user takes in."""
+    return (
+        "number"
+        if column.dtype.kind in "biuf"
+        else "date"
+        if column.dtype.kind == "M"
+        else "category"
+    )
 
 
 def is_whole(column: pd.Series) -> bool:
@@ -73,13 +87,13 @@ def _counts_rows(column: pd.Series) -> bool:
 
 
 def _suggest_for_text(column: pd.Series) -> Suggestion:
-    for rows in column.iloc[:_GLANCE], column:
-        spellings = rows.dropna().unique()[: 20 * MOST_LEVELS]
-        levels = len({folded(str(spelling)) for spelling in spellings})
-        if levels > MOST_LEVELS:
-            return Suggestion("ignore", f"text with more than {MOST_LEVELS} different values")
+    spellings = column.dropna().unique()
+    if len(spellings) > 2 * MOST_LEVELS or (
+        (levels := len({folded(str(spelling)) for spelling in spellings})) > MOST_LEVELS
+    ):
+        return Suggestion("ignore", f"text with more than {MOST_LEVELS:,} different values")
     if levels < 2:
-        return _CONSTANT
+        return _FLAG if column.hasnans else _CONSTANT
     if levels > max(2, column.count() / 2):
         return Suggestion("ignore", "text that seldom repeats, like a name or a note")
     return Suggestion("category", f"text with {levels} levels")

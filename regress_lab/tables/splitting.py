@@ -11,12 +11,11 @@ import pandas as pd
 from regress_core import InputError
 from regress_core.checks import Floats, Rows
 from regress_core.plan import Plan, Round
-from regress_core.splits import Fold, forward_folds, random_folds, random_split, time_split
+from regress_core.splits import Fold, random_folds, random_split, time_split
 from regress_lab.settings import Settings
-from regress_lab.tables.names import folded
+from regress_lab.tables.structure.find import Structure
 from regress_lab.tables.table import Table
-from regress_lab.tables.variable import describe
-from regress_lab.wording import counted, quoted
+from regress_lab.wording import counted
 from regress_lab.workload import SCORED_ROWS, fold_count
 
 
@@ -29,28 +28,17 @@ class Split:
     notes: tuple[str, ...] = ()
 
 
-def read_times(table: Table, column: str | None) -> Floats:
-    """A time for each row of the table, NaN where it has none; without a column, row order."""
-    if column is None:
-        return np.arange(len(table.frame), dtype=float)
-    if table.frame[column].dtype.kind not in "iufM":
-        raise InputError(
-            f"{quoted(column)} holds text, so it cannot put rows in time order. "
-            "Choose a column of dates or numbers, or use the order of the rows."
-        )
-    return describe(table.frame[column], "number").from_user(table.frame[column])
-
-
-def split_rows(table: Table, rows: Rows, settings: Settings, content: Sequence[str]) -> Split:
+def split_rows(
+    table: Table, rows: Rows, settings: Settings, content: Sequence[str], structure: Structure
+) -> Split:
     """Split `rows` of the table. Rows are copies of each other when their `content` is equal."""
-    share, column = settings.test_share, settings.split_column
-    everything = np.arange(len(rows))
+    share, everything = settings.test_share, np.arange(len(rows))
     times = groups = None
     notes: tuple[str, ...] = ()
-    if settings.split == "time":
-        times = read_times(table, column)[rows]
-    elif settings.split == "group":
-        groups = _groups(table, rows, column)
+    if settings.split == "time" and structure.timeline:
+        times = structure.timeline.clock.read(table.frame)[rows]
+    elif settings.split == "group" and structure.subjects:
+        groups = structure.subjects.labels
     elif (groups := _copies(table.frame[list(content)], rows)) is not None:
         copies = counted(len(rows) - int(groups.max()) - 1, "repeated row")
         where = (
@@ -87,9 +75,23 @@ def make_folds(split: Split, settings: Settings) -> Literal["loo"] | Sequence[Fo
     count, most = 10 if settings.folds == "loo" else settings.folds, units(split, split.train)[0]
     count = count if is_shuffled else fold_count(count, len(split.train))
     if split.times is not None:
-        return forward_folds(split.times[split.train], min(count, most - 1))
+        return _from_later_origins(split.times[split.train], count)
     groups = None if split.groups is None else split.groups[split.train]
     return random_folds(len(split.train), min(count, most), seed=settings.seed, groups=groups)
+
+
+def _from_later_origins(times: Floats, count: int) -> list[Fold]:
+    """Forecasts from `count` moments in the last 40% of the time, each a quarter of it ahead.
+
+    A fit to a small part of the past says little about a fit to all of it.
+    """
+    moments = np.unique(times, return_inverse=True)[1]
+    total = moments.max() + 1
+    origins = np.unique(np.ceil(total * (0.6 + 0.4 * np.arange(count) / count)).clip(1, total - 1))
+    return [
+        (np.flatnonzero(moments < at), np.flatnonzero((at <= moments) & (moments < at + total / 4)))
+        for at in origins
+    ]
 
 
 def make_plan(split: Split, settings: Settings) -> Plan:
@@ -120,16 +122,6 @@ def _without_copies(train: Rows, groups: Rows) -> tuple[Round, ...]:
         )
         for fold in np.unique(folds).tolist()
     )
-
-
-def _groups(table: Table, rows: Rows, column: str | None) -> Rows:
-    """Rows that name no group form one group, since they may belong together."""
-    if column is None:
-        raise InputError("A split by group needs a column. Choose the one that names the groups.")
-    codes, names = pd.factorize(table.frame[column].iloc[rows], use_na_sentinel=False)
-    if names.dtype.kind in "biufM":
-        return codes
-    return pd.factorize(np.array([folded(str(name)) for name in names], dtype=object))[0][codes]
 
 
 def _copies(frame: pd.DataFrame, rows: Rows) -> Rows | None:

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from regress_core import InputError
-from regress_core.checks import Floats
+from regress_core.checks import Floats, Rows
 from regress_lab.notation import exactly
 from regress_lab.tables.names import folded
 from regress_lab.tables.reading.dates import parse_dates
@@ -17,7 +17,8 @@ from regress_lab.tables.reading.numerals import parse_numbers, shown_mark
 from regress_lab.wording import quoted
 
 Kind = Literal["number", "date", "category"]
-MOST_INDICATORS = 200
+MOST_INDICATORS = 30  # of more levels, each becomes one number
+BLANK = "(blank)"
 _EPOCH = np.datetime64("1970-01-01", "ms")
 MILLISECONDS_A_DAY = 86_400_000
 _DAY = np.timedelta64(MILLISECONDS_A_DAY, "ms")
@@ -29,6 +30,16 @@ class Variable:
     kind: Kind = "number"
     log: bool = False  # natural
     levels: tuple[str, ...] = ()
+    cycles: tuple[str, ...] = ()  # of a date, that models see too
+
+    @property
+    def is_flag(self) -> bool:
+        """Whether it holds one mark or nothing, so that a blank is a level and no gap."""
+        return self.levels[1:] == (BLANK,)
+
+    @property
+    def is_encoded(self) -> bool:
+        return len(self.levels) > MOST_INDICATORS
 
     def from_user(self, values: ArrayLike) -> Floats:
         """Numbers, days since 1970 or level codes; NaN for whatever cannot be one."""
@@ -36,7 +47,8 @@ class Variable:
         if self.kind == "category":
             known = {_key(level): code for code, level in enumerate(self.levels)}
             codes, spellings = pd.factorize(column)
-            return np.array([*(known.get(_key(each), np.nan) for each in spellings), np.nan])[codes]
+            blank = 1 if self.is_flag else np.nan
+            return np.array([*(known.get(_key(each), np.nan) for each in spellings), blank])[codes]
         if self.kind == "date":
             if column.dtype.kind != "M":
                 column = parse_dates(column.astype("str").fillna(""), None)[0]
@@ -88,13 +100,17 @@ def _levels(column: pd.Series) -> tuple[str, ...]:
     levels: dict[str, Any] = {}
     for value in counts.index:
         levels.setdefault(_key(value), value)
-        if len(levels) > MOST_INDICATORS:
-            raise InputError(
-                f"{quoted(column.name)} has {len(counts):,} different values, and a category "
-                f"can have {MOST_INDICATORS}. Give it another role."
-            )
     ordered = sorted(levels, key=levels.__getitem__ if column.dtype.kind in "iuf" else None)
-    return tuple(_label(levels[key]) for key in ordered)
+    blank = [BLANK] * (len(levels) == 1 and column.hasnans)
+    return (*(_label(levels[key]) for key in ordered), *blank)
+
+
+def level_codes(column: pd.Series) -> Rows:
+    """A number from 0 for each row, which all spellings of a value share, as do all gaps."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    if values.dtype.kind in "biufM":
+        return codes
+    return pd.factorize(np.array([_key(value) for value in values], dtype=object))[0][codes]
 
 
 def _key(value: object) -> str:

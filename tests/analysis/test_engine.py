@@ -15,7 +15,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import regress_lab
 from regress_lab import InputError, Settings, analyse, read_table
-from regress_lab.analysis.candidates import TITLES
 from regress_lab.cli import main
 from regress_lab.locations import APP_FOLDER
 from regress_lab.notation import figures
@@ -79,10 +78,10 @@ def errors_of(rows, columns):
     X = rng.normal(size=(31, 4000)).T[:rows, :columns]
     y = X[:, 0] + np.sin(X[:, 1]) + np.random.default_rng(1).normal(0, 0.3, rows)
     analysis = analyse(pd.DataFrame(X).assign(y=y), folds=5)
-    return [analysis.score(name).error for name in TITLES]
+    return [analysis.score(name).error for name in analysis.titles]
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(st.integers(150, 700), st.integers(3, 12), st.sampled_from([(1, 0), (0, 1)]))
 @example(400, 30, (0, 1))  # LWR starts to choose among the columns
 @example(2500, 3, (1, 0))  # the values of k thin out

@@ -10,7 +10,6 @@ from numpy.testing import assert_allclose
 
 from regress_core import InputError
 from regress_lab import read_table
-from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.job import analyse
 from regress_lab.settings import Settings
 from regress_lab.spreadsheet import to_csv
@@ -78,7 +77,7 @@ def test_a_column_called_prediction_is_kept(analysis):
     assert frame.prediction[0] == 77 > frame["prediction (2)"][0]
 
 
-@pytest.mark.parametrize("name", TITLES)
+@pytest.mark.parametrize("name", ["mean", "line", "knn", "lwr", "auto"])
 def test_a_prediction_is_the_weighted_sum_of_all_rows(name):
     frame = bowl(50)
     analysis = analysis_of(frame, model=name, folds=2)
@@ -172,7 +171,7 @@ def test_intervals_hold_for_known_groups_and_for_new_ones(rng):
 
 def test_only_a_later_date_gets_the_interval_of_a_forecast():
     frame = random_walk(Recipe()).assign(day=pd.date_range("2024-01-01", periods=200))
-    rows = frame.iloc[[198, 198]].assign(day=pd.to_datetime(["2024-07-17", "2024-07-19"]))
+    rows = frame.iloc[[198, 198]].assign(day=pd.to_datetime(["2024-07-17", "2024-08-19"]))
     found = analysis_of(frame, model="knn").predict(rows).frame
     among, later = found.high - found.low
     assert later > 2 * among

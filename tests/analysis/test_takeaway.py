@@ -4,6 +4,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from regress_core import InputError
@@ -41,6 +42,12 @@ def run_script(text, folder, monkeypatch, *arguments):
 def test_a_format_1_file_opens_whole():
     """Users hold files like this one. Never edit it to make the test pass."""
     assert read_settings(FORMAT_1.encode()) == ITS_SETTINGS
+
+
+def test_a_split_in_time_with_no_column_keeps_the_order_of_the_rows_in_format_1():
+    stored = b'{"regress_lab_settings": 1, "settings": {"split": "time"}}'
+    newest_first = bowl(20).assign(date=pd.date_range("2024-01-01", periods=20)[::-1])
+    assert analyse(newest_first, read_settings(stored)).dataset.test.tolist() == [16, 17, 18, 19]
 
 
 def test_a_format_2_file_opens_whole():

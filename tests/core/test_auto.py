@@ -112,10 +112,19 @@ def test_constant_and_duplicated_columns_are_harmless(rng):
     assert mse(model, X[400:], y[400:]) < 1.5 * 0.2**2
 
 
-def test_far_queries_get_tame_predictions(rng):
-    X, y = curved(rng, 200)
-    predicted = AutoLocal().fit(X, y).predict(rng.choice([-1e300, -1, 0, 1e6, 1e300], (200, 5)))
+def test_far_queries_get_tame_predictions_where_the_trend_is_curved(rng):
+    X = rng.random((200, 3))
+    y = np.sin(5 * X).sum(axis=1) + rng.normal(0, 0.2, 200)
+    predicted = AutoLocal().fit(X, y).predict(rng.choice([-1e300, -1, 0, 1e6, 1e300], (200, 3)))
     assert np.abs(predicted - y.mean()).max() < 2 * np.ptp(y)
+
+
+def test_a_straight_trend_goes_on_beyond_the_data(rng):
+    X, far = rng.random((200, 2)), np.array([[4, 0.5], [-3, 0.2]])
+    y = 10 * X[:, 0] + np.sin(6 * X[:, 1]) + rng.normal(0, 0.1, 200)
+    model = AutoLocal().fit(X, y)
+    assert_allclose(model.predict(far), 10 * far[:, 0] + np.sin(6 * far[:, 1]), atol=1)
+    assert_allclose(model.influence(far) @ y, model.predict(far))
 
 
 @pytest.mark.parametrize(("X", "y"), [([1, 2, 3], [7, 7, 7]), ([4, 4, 4], [5, 7, 9]), ([1], [7])])

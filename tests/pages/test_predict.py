@@ -9,6 +9,7 @@ from regress_lab.cli import main
 from regress_lab.settings import Reading, Settings
 from regress_lab.settings_file import write_settings
 from regress_lab.studies.cache import SHARED, Cache
+from tests.analysis.structured import monthly, visits
 from tests.analysis.tables import analysis_of, bowl, csv_of
 from tests.pages.visit import address_of, figures_of, go_to, open_link, rerun, text_of, upload
 
@@ -52,8 +53,8 @@ def test_the_page_and_the_command_agree(tmp_path):
 def test_a_class_shares_one_computation_and_hiding_changes_only_the_test_error(scored):
     shown, hidden = open_link(f"{WAVE}&seed=41"), open_link(f"{WAVE}&seed=41&hide=1")
     assert len(scored) == 5
-    assert "which chose nothing" in text_of(shown)
-    assert "which chose nothing" not in text_of(hidden)
+    assert "kept back from the choice" in text_of(shown)
+    assert "kept back from the choice" not in text_of(hidden)
     assert figures_of(hidden) == figures_of(shown)
     assert [metric.value for metric in hidden.metric] == [metric.value for metric in shown.metric]
 
@@ -67,10 +68,10 @@ def test_an_upload_stays_out_of_the_shared_cache(monkeypatch):
     assert keys == []
 
 
-def test_the_walk_is_cautioned_with_both_questions():
-    (warning,) = open_link("/predict?data=walk&rows=150&folds=3").warning
-    assert "fill a gap" in warning.value
-    assert "forecast later rows" in warning.value
+def test_a_sample_keeps_its_split_and_gives_the_stricter_error_beside_it():
+    app = open_link("/predict?data=walk&rows=150&folds=3")
+    assert "but these errors are for a row within the table's time" in text_of(app)
+    assert "For a later row" in text_of(app)
 
 
 def test_a_typed_row_is_predicted_flagged_and_may_have_gaps():
@@ -123,11 +124,33 @@ def test_two_rows_get_a_verdict():
     assert "With only 2 rows" in text_of(with_table(b"x,y\n1,2\n2,5\n"))
 
 
-def test_one_press_follows_a_caution():
+def test_one_control_switches_the_question():
     app = open_link("/predict?data=walk&rows=150&folds=3")
-    rerun(app.button(key="remedy_time").click())
+    rerun(app.button_group(key="question").set_value("later"))
     assert address_of(app).items() >= {"split": "time", "folds": "3", "rows": "150"}.items()
-    assert not any("may flatter" in warning.value for warning in app.warning)
+    assert "so these errors are for a later row" in text_of(app)
+
+
+def test_an_upload_opens_on_the_stricter_question_until_new_rows_settle_it():
+    frame = visits(0)
+    app = with_table(csv_of(frame))
+    assert "24 values of “person”), so these errors are for a new subject" in text_of(app)
+    assert "for a row of a known subject" in text_of(drop(app, "New rows", csv_of(frame[:9])))
+    rerun(app.button_group(key="question").set_value("new"))
+    assert "so these errors are for a new subject" in text_of(app)
+
+
+def test_another_target_gets_its_own_split():
+    app = with_table(csv_of(monthly(0, 40).assign(a=bowl(40).a, b=bowl(40).b)))
+    assert "for a later row" in text_of(app)
+    assert "later row" not in text_of(rerun(app.selectbox(key="target").set_value("a")))
+
+
+def test_a_mistyped_row_is_named_and_can_be_kept():
+    app = with_table(csv_of(bowl(60).assign(y=lambda f: f.y.mask(f.index == 6, 900))))
+    assert "Row 7 (900) is left out" in text_of(app)
+    rerun(app.toggle(key="typos").set_value(True))
+    assert "mistyped" not in text_of(app).replace("Fit the rows that look mistyped too", "")
 
 
 def test_a_typed_row_is_in_the_link_and_outlasts_a_change_of_page():

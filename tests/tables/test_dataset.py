@@ -13,7 +13,7 @@ from regress_lab import read_table
 from regress_lab.analysis.new_rows import encode
 from regress_lab.settings import Settings
 from regress_lab.tables.build import build_dataset
-from regress_lab.tables.prepare import GapFiller
+from regress_lab.tables.gap_filler import GapFiller
 from regress_lab.tables.table import Table
 
 CONCRETE = Path(__file__).parents[2] / "sample_data" / "concrete.csv"
@@ -162,12 +162,12 @@ def test_rows_that_coincide_by_chance_are_not_grouped(rng, rows):
     assert build({"x": rng.integers(0, 5, rows), "y": rng.integers(0, 5, rows)}).groups is None
 
 
-@pytest.mark.parametrize("column", ["sold", None])
+@pytest.mark.parametrize("column", ["sold", ""])
 def test_a_split_in_time_never_trains_on_the_future(houses, column):
     dataset = build(houses, split="time", split_column=column, folds="loo")
     times = houses["sold"].to_numpy() if column else np.arange(len(houses))
     assert times[dataset.train].max() < times[dataset.test].min()
-    assert len(dataset.cv()) == 10
+    assert len(dataset.cv()) == (8 if column else 10)  # the last 40% hold only 8 dates
     for kept, held in dataset.cv():
         assert times[dataset.train][kept].max() < times[dataset.train][held].min()
 

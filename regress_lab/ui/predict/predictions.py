@@ -7,7 +7,8 @@ import streamlit as st
 
 from regress_core import InputError
 from regress_lab.analysis.job import Analysis
-from regress_lab.analysis.predictions import ADDED, LEVEL, Predictions
+from regress_lab.analysis.predictions import ADDED, Predictions
+from regress_lab.analysis.reach import LEVEL
 from regress_lab.notation import figures, split_unit
 from regress_lab.player.markup import plain
 from regress_lab.studies.explanation import rows_behind
@@ -26,10 +27,10 @@ SHOWN_CELLS = 20_000
 _TAB, _TYPED, _UPLOADED = "new_rows_tab", "Type a row", "Upload rows"
 
 
-def predictions_view(analysis: Analysis) -> Predictions | None:
+def predictions_view(analysis: Analysis, lead: Analysis) -> Predictions | None:
     """Returns the predictions that are on screen, for the download."""
-    title, rows = analysis.score(analysis.model).title, counted(len(analysis.dataset.y), "row")
-    st.caption(f"{title}, refitted on all {rows}. {plain(analysis.predictor.description)}")
+    title, rows = lead.titles[lead.model], counted(len(lead.predictor.dataset.train), "row")
+    st.caption(f"{title}, refitted on all {rows}. {plain(lead.predictor.description)}")
     st.session_state.setdefault(_TAB, _UPLOADED if desk().new_rows else _TYPED)
     tabs = st.tabs([_TYPED, _UPLOADED], key=_TAB, on_change="rerun")
     shown = None
@@ -52,8 +53,8 @@ def _typed_row(analysis: Analysis) -> Predictions | None:
     predictions = analysis.predict(typed_row(analysis))
     with answer:
         _show_one(analysis, predictions, 0)
-    for note in predictions.notes:
-        st.warning(plain(note.removeprefix("Row 1: ")), icon=":material/warning:")
+    for note in (*predictions.rows.notes, *predictions.remarks):
+        st.info(plain(note), icon=":material/info:")
     panel = st.expander("The rows behind this prediction", key="behind", on_change="rerun")
     if panel.open:
         with panel:
@@ -61,31 +62,44 @@ def _typed_row(analysis: Analysis) -> Predictions | None:
     return predictions
 
 
-def _uploaded_rows(analysis: Analysis) -> Predictions | None:
+def uploaded_predictions(analysis: Analysis) -> Predictions | None:
+    """Those of the visitor's file of new rows, if it fits this model."""
+    result = _uploaded(analysis)
+    return result.predictions if isinstance(result, NewRows) else None
+
+
+def _uploaded(analysis: Analysis) -> NewRows | Refusal | None:
     state = desk()
     tray = state.new_rows_tray
+    if tray.offered:
+        if isinstance(offered := _predict(analysis, tray.offered), Refusal):
+            tray.refusal = offered
+        else:
+            state.new_rows = offered
+        tray.offered = None
+    if state.new_rows and state.new_rows.analysis() is not analysis:
+        if isinstance(result := _predict(analysis, state.new_rows.offer), Refusal):
+            return result
+        state.new_rows = result
+    return state.new_rows
+
+
+def _uploaded_rows(analysis: Analysis) -> Predictions | None:
+    tray = desk().new_rows_tray
 
     def take(files: list[File]) -> None:
         tray.put(Offer(files))
         st.session_state[_TAB] = _UPLOADED
 
     drop_zone("New rows, with a header. Columns match by name, in any order.", "new_rows", take)
-    if tray.offered:
-        if isinstance(result := _predict(analysis, tray.offered), Refusal):
-            tray.refusal = result
-        else:
-            state.new_rows = result
-        tray.offered = None
+    result = _uploaded(analysis)
     show_refusal("refused_rows", tray)
-    if state.new_rows is None:
+    if result is None:
         return None
-    offer, result = state.new_rows.offer, state.new_rows
-    if result.analysis() is not analysis:
-        result = _predict(analysis, offer)
+    offer = result.offer
     if isinstance(result, Refusal):
         _new_rows_controls(offer, result.table)
         raise InputError(f"{quoted(offer.files[0][0])} does not fit this model. {result.reason}")
-    state.new_rows = result
     _new_rows_controls(offer, result.predictions.rows)
     _show_many(analysis, result.predictions, offer)
     return result.predictions
@@ -155,7 +169,7 @@ def _show_one(analysis: Analysis, predictions: Predictions, position: int) -> No
         st.metric(
             f"{LEVEL:.0%} interval",
             f"{figures(low, digits)} to {figures(high, digits)}",
-            help="For rows like the training rows, the truth lies within it 9 times in 10.",
+            help="For rows of this kind, the truth lies within it 9 times in 10.",
             width="content",
         )
 
@@ -164,12 +178,14 @@ def _show_rows_behind(analysis: Analysis, predictions: Predictions, position: in
     if np.isnan(predictions.frame.iloc[position, -len(ADDED)]):
         return
     explanation = analysis.explain(predictions, position)
+    analysis = analysis.asking(predictions.questions[position].item())
     logs = "the logs of " if analysis.dataset.outcome.log else ""
     some = len(explanation.rows) < explanation.contributing
     st.caption(
         f"The prediction is a weighted sum of {logs}the targets of "
         f"{counted(explanation.contributing, 'row')}. The weights add up to 1"
         + (", and some are negative." if (explanation.weights < 0).any() else ".")
+        + " The sum is then kept between the target's two values." * bool(analysis.seen.two_values)
         + (f" These are the {len(explanation.rows)} heaviest." if some else "")
     )
     rows = rows_behind(analysis.dataset, explanation)

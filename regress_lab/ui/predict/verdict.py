@@ -1,5 +1,7 @@
 """The verdict, its charts and cautions, and the columns that matter."""
 
+import time
+from dataclasses import replace
 from typing import get_args
 
 import streamlit as st
@@ -8,20 +10,25 @@ from regress_core import InputError
 from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.cautions import Caution
 from regress_lab.analysis.job import Analysis
+from regress_lab.analysis.questions import QUESTIONS
 from regress_lab.analysis.verdict import CLEARLY_WORSE, with_unit
 from regress_lab.charts import verdict as charts
+from regress_lab.player.chart import Chart
+from regress_lab.player.figure import LiveFigure
 from regress_lab.player.markup import plain
 from regress_lab.settings import ModelChoice, Settings
 from regress_lab.studies.study import Source, Study
 from regress_lab.ui.controls.choice import show_choice
 from regress_lab.ui.controls.columns import is_guessed, target_control
 from regress_lab.ui.controls.sidebar import adopt
-from regress_lab.ui.live import show_chart
+from regress_lab.ui.live import show_chart, show_figure
+from regress_lab.ui.predict.predictions import uploaded_predictions
 from regress_lab.ui.visitor import address
+from regress_lab.ui.visitor.desk import desk
 from regress_lab.views.data_choices import Visit
 
-_COMPARISON = "The validation error of each of five models"
-_REMEDIES = {"time": "Split by time", "groups": "Split by group", "giveaway": "Leave out"}
+_COMPARISON = "The validation error of each model"
+_QUESTION = "question"
 _METHOD = (
     "Errors are root mean squared errors (RMSE), ± one standard error. Every model met the same "
     "folds of the training rows, and was prepared and tuned inside each fold. Whether a lead is "
@@ -29,60 +36,105 @@ _METHOD = (
 )
 
 
-def verdict_view(visit: Visit) -> Analysis:
+def verdict_view(visit: Visit) -> tuple[Analysis, Analysis]:
+    """The table's own analysis, and the one on screen, which new rows may have chosen."""
     study = visit.study
     words, picker = st.columns([3, 1], gap="medium")
     target_control(visit, picker)
     if is_guessed(visit):
         picker.caption(":orange[:material/warning:] **This target is a guess.** Check it.")
-    model = show_choice(
-        address.link().one_of("model", get_args(ModelChoice), study.source.defaults.model),
+    choice = address.link().one_of("model", get_args(ModelChoice), study.source.defaults.model)
+    analysis = _held_analysis(study, choice.value)
+    offered = [name for name in TITLES if name in (*analysis.titles, choice.value)]
+    show_choice(
+        replace(choice, limits={"options": ["recommended", *offered]}),
         picker.selectbox,
         "Predict with",
         format_func=({"recommended": "Recommended"} | TITLES).__getitem__,
         help="The model behind the test error, the two scatter charts and the predictions.",
     )
-    analysis = _held_analysis(study, model)
     headline, reasons, working = words.empty(), words.empty(), words.container()
     bars, fitted, missed = st.columns([4, 3, 3])
     bars.caption("**Error on held-out rows**", help=_METHOD)
     slot = bars.empty()
     with working:
-        for name in [name for name in TITLES if name not in analysis.scores]:
-            headline.markdown("## Comparing five models…", anchors=False)
+        patience = (
+            time.monotonic() + 0.3
+        )  # scores that are known already need no chart of their own
+        for name in [name for name in analysis.titles if name not in analysis.scores]:
             analysis.score(name)
-            with slot.container():
-                growing = charts.comparison(analysis.dataset, analysis.scores)
-                show_chart(f"comparison_{name}", growing, _COMPARISON)
-
-    dataset, verdict, score = analysis.dataset, analysis.verdict, analysis.in_full(analysis.model)
-    headline.markdown(f"## {_unbroken(verdict.headline)}", anchors=False)
+            if time.monotonic() > patience:
+                headline.markdown("## Comparing the models…", anchors=False)
+                growing = charts.comparison(analysis.dataset, analysis.scores, analysis.titles)
+                with slot.container():
+                    show_chart(f"comparison_{name}", growing, _COMPARISON)
+        uploaded = uploaded_predictions(analysis)
+        lead = analysis.led_by(uploaded) if uploaded else analysis
+        headline.markdown(f"## {_unbroken(lead.verdict.headline)}", anchors=False)
+        figures = _figures(lead)
     with slot.container():
-        comparison = charts.comparison(dataset, verdict.scores, verdict.recommended)
-        show_chart("comparison", comparison, _COMPARISON)
+        show_figure(figures["comparison"])
     with fitted:
-        st.caption(f"**{score.title}: predicted against actual**")
-        figure = charts.predicted_against_actual(dataset, score)
-        show_chart("predicted", figure, "Held-out predictions against the actual values")
+        st.caption(f"**{TITLES[lead.model]}: predicted against actual**")
+        show_figure(figures["predicted"])
     with missed:
         st.caption("**Its residuals**")
-        show_chart("residuals", charts.residuals(dataset, score), "Residuals against predictions")
+        show_figure(figures["residuals"])
     with working:
-        reasons.markdown(_unbroken(" ".join(analysis.sentences())))
-    for caution in analysis.cautions:
-        _warn(study.source, analysis, caution)
-    if notes := [*dataset.notes, *verdict.notes]:
+        reasons.markdown(_unbroken(" ".join(lead.sentences())))
+        _question_control(study.source, lead)
+    for caution in lead.cautions:
+        _warn(study.source, lead, caution)
+    if notes := [*lead.dataset.notes, *lead.verdict.notes]:
         st.caption(plain(" ".join(notes)))
-    return analysis
+    if len(lead.dataset.typos) or (visit.choices.typos.value and not study.source.sample):
+        show_choice(visit.choices.typos, st.toggle, "Fit the rows that look mistyped too")
+    return analysis, lead
 
 
 def _held_analysis(study: Study, model: ModelChoice) -> Analysis:
     """The visitor keeps their last analysis, since a large fit may not stay in the cache."""
-    key, analysis = st.session_state.get("analysis", (None, None))
-    if key != (study.key, model):
-        analysis = Analysis(study, model)
-        st.session_state["analysis"] = (study.key, model), analysis
-    return analysis
+    held = desk().analysis
+    if held is None or (held.study.key, held.dataset.settings.model) != (study.key, model):
+        held = desk().analysis = Analysis(study, model)
+    return held
+
+
+def _figures(analysis: Analysis) -> dict[str, LiveFigure]:
+    def draw() -> dict[str, LiveFigure]:
+        dataset, verdict, score = (
+            analysis.dataset,
+            analysis.verdict,
+            analysis.in_full(analysis.model),
+        )
+        comparison = charts.comparison(
+            dataset, verdict.scores, analysis.titles, verdict.recommended
+        )
+        predicted = charts.predicted_against_actual(dataset, score)
+        drawn = {
+            "comparison": (comparison, _COMPARISON),
+            "predicted": (predicted, "Held-out predictions against the actual values"),
+            "residuals": (charts.residuals(dataset, score), "Residuals against predictions"),
+        }
+        return {key: LiveFigure([Chart.of(key, *each)]) for key, each in drawn.items()}
+
+    return analysis.study.remember(("verdict charts", analysis.model), draw, "Drawing")
+
+
+def _question_control(source: Source, analysis: Analysis) -> None:
+    if len(analysis.choices) < 2:
+        return
+    st.session_state[_QUESTION] = analysis.question
+    st.segmented_control(
+        "Choose the model for",
+        list(analysis.choices),
+        format_func=lambda question: QUESTIONS[question].capitalize(),
+        required=True,
+        key=_QUESTION,
+        on_change=lambda: _follow(source, analysis.choices[st.session_state[_QUESTION]]),
+        help="This sets how rows are held out, on every page. Whichever you choose, each new row "
+        "gets the model and the interval for its own kind.",
+    )
 
 
 def _unbroken(text: str) -> str:
@@ -94,11 +146,15 @@ def _warn(source: Source, analysis: Analysis, caution: Caution) -> None:
         f"- {plain(question)} **{_unbroken(with_unit(analysis.dataset, error))}**"
         for question, error in caution.answers.items()
     )
-    finding = f"**This error may flatter.** {plain(caution.finding)} {plain(caution.advice)}"
+    finding = f"**This may be too good to be true.** {plain(f'{caution.finding} {caution.advice}')}"
     st.warning("\n".join([finding, *estimates]), icon=":material/warning:")
     if caution.remedy:
-        label, key = _REMEDIES[caution.kind], f"remedy_{caution.kind}"
-        st.button(label, key=key, on_click=_follow, args=(source, caution.remedy))
+        st.button(
+            "Leave out",
+            key=f"remedy_{caution.kind}",
+            on_click=_follow,
+            args=(source, caution.remedy),
+        )
 
 
 def _follow(source: Source, remedy: Settings) -> None:
@@ -112,7 +168,12 @@ def columns_view(analysis: Analysis) -> None:
     if len(analysis.dataset.variables) == 1:
         st.markdown(f"There is only one variable: {plain(analysis.dataset.variables[0].name)}.")
         return
-    show_chart("columns", charts.importances(analysis.importances), "Each column's share")
+
+    def draw() -> LiveFigure:
+        figure = charts.importances(analysis.importances)
+        return LiveFigure([Chart.of("columns", figure, "Each column's share")])
+
+    show_figure(analysis.study.remember(("shares chart", analysis.model), draw, "Drawing"))
     st.caption(charts.ABOUT_SHARES)
     if analysis.verdict.standings["mean"] != CLEARLY_WORSE:
         st.caption("No model clearly beats the mean here, so these shares may be mere noise.")

@@ -1,0 +1,106 @@
+"""One question's model, refitted on every row, and what it says for new ones."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regress_core import FarFromData, Intervals
+from regress_core.checks import Floats
+from regress_core.intervals import conformal_quantile
+from regress_core.scoring import Fitted
+from regress_lab.analysis.gaps import gap_spreads
+from regress_lab.analysis.reach import LEVEL, Growth, level_for
+from regress_lab.analysis.scores import Score
+from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.gap_filler import GapFiller
+from regress_lab.tables.splitting import units
+
+MANY_ROWS = 100  # if none of so many targets is negative, a new one hardly will be
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """For some new rows; the first three are in the user's units."""
+
+    predicted: Floats
+    low: Floats
+    high: Floats
+    far: NDArray[np.bool_]
+    queries: Floats  # the rows as the model saw them
+    spreads: Floats  # each row's likely error, as a multiple of the quoted one
+
+
+class Predictor:
+    """`dataset` trains on every row. The intervals rest on the errors in `score`."""
+
+    grows: ClassVar[bool] = True
+
+    def __init__(self, dataset: Dataset, fit: Fitted, score: Score, description: str) -> None:
+        self.dataset, self.fit, self.description = dataset, fit, description
+        actual = dataset.y[score.rows]
+        self._rmse = float(np.hypot.reduce(actual - score.raw) / np.sqrt(len(actual)))
+        self._growth = self._intervals = None
+        if score.horizons is not None:
+            self._growth = Growth.of(score.horizons, actual, score.raw)
+        else:
+            held_out = fit.transform(dataset.X[score.rows])
+            self._intervals = Intervals(held_out, actual, score.raw, clusters=score.clusters)
+        subjects = units(dataset, dataset.train)[0] if dataset.settings.split == "group" else 0
+        self._level = level_for(subjects) if subjects else LEVEL
+        self._miss = conformal_quantile(np.abs(actual - score.raw), self._level)
+        self._watch_for_far_rows()
+
+    def _watch_for_far_rows(self) -> None:
+        """A later time or a new subject is what was validated, so neither makes a row far."""
+        dataset, rows = self.dataset, self.dataset.train
+        if dataset.settings.split == "group" and dataset.groups is not None:
+            rows = rows[np.unique(dataset.groups[rows], return_index=True)[1]]
+        clock = dataset.timeline.clock.columns if dataset.timeline else ()
+        self._watched = [
+            at
+            for at, each in enumerate(dataset.variables)
+            if each.kind != "category" and each.name not in clock
+        ]
+        if self._watched:
+            X = dataset.X[:, self._watched][dataset.train]
+            self._filler = GapFiller(X)
+            self._far = FarFromData().fit(
+                self._filler(X), typical=np.searchsorted(dataset.train, rows)
+            )
+
+    def answer(self, X: Floats, horizons: Floats | None) -> Answers:
+        dataset = self.dataset
+        queries = self.fit.transform(dataset.filled(X))
+        raw = dataset.bounded(self.fit.model.predict(queries))
+        far, spreads = np.zeros(len(X), bool), np.ones(len(X))
+        if self._watched:
+            far = self._far.flag(self._filler(X[:, self._watched]))
+        if self._growth and horizons is not None:
+            horizons = np.nan_to_num(horizons, nan=self._growth.longest)
+            spreads = self._growth.spreads(horizons, raw)
+            reach, spreads = (
+                self._growth.reach * spreads,
+                self._growth.rmse * spreads / (self._rmse or 1),
+            )
+            far |= horizons > 2 * self._growth.longest
+        else:
+            assert self._intervals
+            level = min(self._level, self._intervals.highest_level)
+            reach = self._intervals.around(queries, raw, level)[1] - raw
+        for_gaps = NormalDist().inv_cdf((1 + LEVEL) / 2) * gap_spreads(dataset, self.fit, X)
+        reach = np.hypot(reach, for_gaps)
+        low, high = raw - reach, raw + reach
+        if dataset.two_values:
+            low, high = self._holding_an_outcome(raw, *dataset.two_values)
+        predicted, low, high = map(dataset.outcome.to_user, (raw, low, high))
+        if len(dataset.y) >= MANY_ROWS and dataset.y.min() >= 0:
+            low[(low < 0) & (predicted >= 0) & ~far] = 0
+        return Answers(predicted, low, high, far, queries, spreads)
+
+    def _holding_an_outcome(self, raw: Floats, no: float, yes: float) -> tuple[Floats, Floats]:
+        """From the prediction to the likelier outcome, and to the other if that is within reach."""
+        reach = np.maximum(self._miss, np.minimum(raw - no, yes - raw))
+        return np.where(raw - no <= reach, no, raw), np.where(yes - raw <= reach, yes, raw)

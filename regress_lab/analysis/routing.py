@@ -1,0 +1,58 @@
+"""Send each new row to the model that was validated for its kind, and gather the answers."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from regress_core.checks import Floats
+from regress_lab.analysis.new_rows import check_columns, encode
+from regress_lab.analysis.predictions import (
+    Predictions,
+    added_columns,
+    against_the_target,
+    far_remark,
+)
+from regress_lab.analysis.questions import QUESTIONS, questions_asked, with_one_date
+from regress_lab.analysis.verdict import in_sentence, with_unit
+from regress_lab.tables.table import Table
+
+if TYPE_CHECKING:
+    from regress_lab.analysis.job import Analysis
+
+
+def predict_rows(analysis: "Analysis", rows: Table) -> Predictions:
+    frame, count = check_columns(analysis.dataset, rows.frame), len(rows.frame)
+    asked = questions_asked(analysis.structure, analysis.table, frame, analysis.question)
+    asked[~np.isin(asked, list(analysis.choices))] = analysis.question
+    (predicted, low, high, spreads), far = np.full((4, count), np.nan), np.zeros(count, bool)
+    queries, remarks = np.empty(count, object), dict[str, np.ndarray]()
+    for question in filter(asked.__contains__, QUESTIONS):
+        own, at = analysis.asking(question), np.flatnonzero(asked == question)
+        some = frame.iloc[at]
+        new = encode(own.seen, with_one_date(own.dataset, some, own.clock))
+        answers = own.predictor.answer(new.X, _horizons(own, rows, at))
+        for whole, part in (predicted, answers.predicted), (low, answers.low), (high, answers.high):
+            whole[at] = np.where(new.blank, np.nan, part)
+        far[at], spreads[at] = answers.far & ~new.blank, answers.spreads
+        queries[at] = np.fromiter(answers.queries, object, len(at))
+
+        said = {}
+        if own is not analysis:
+            error = with_unit(own.dataset, own.error)
+            kind = f"For {QUESTIONS[question]}, {in_sentence(own.model)} predicts"
+            said[f"{kind}; it is typically off by {error}."] = ~new.blank
+        said |= new.faults | {far_remark(own.seen, new.X[far[at]]): far[at]}
+        for text, about in said.items():
+            if about.any():
+                remarks.setdefault(text, np.zeros(count, bool))[at[about]] = True
+    added = added_columns(rows, predicted, low, high, far)
+    check = against_the_target(analysis.dataset, frame, predicted, low, high)
+    return Predictions(rows, added, asked, list(queries), spreads, remarks, check)
+
+
+def _horizons(analysis: "Analysis", rows: Table, at: np.ndarray) -> Floats | None:
+    """How far beyond the table's end some rows lie. With no column of times, they follow on."""
+    times, clock = analysis.dataset.times, analysis.clock
+    if times is None or clock is None:
+        return None
+    return clock.read(rows.frame)[at] - times.max() if clock.columns else at + 1.0

@@ -1,0 +1,50 @@
+"""What is said after the verdict's headline."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from regress_lab.analysis.questions import QUESTIONS, finding
+from regress_lab.analysis.verdict import in_sentence, with_unit
+from regress_lab.notation import figures
+from regress_lab.wording import counted
+
+if TYPE_CHECKING:
+    from regress_lab.analysis.job import Analysis
+
+
+def sentences(analysis: "Analysis") -> list[str]:
+    dataset, chosen = analysis.dataset, in_sentence(analysis.model)
+    said = [finding(analysis.structure, analysis.question)]
+    said += [
+        f"For {QUESTIONS[other.question]}, {in_sentence(other.model)} is off by "
+        f"{with_unit(dataset, other.error)}."
+        for other in analysis.others
+    ]
+    said += analysis.verdict.reasons
+    if analysis.model != analysis.verdict.recommended:
+        error = with_unit(dataset, analysis.error)
+        said.append(f"You chose {chosen}, which is typically off by {error}.")
+    if analysis.setting:
+        said.append(analysis.setting.sentence(analysis.seen))
+    if test := analysis.test:
+        rows, error = counted(len(test.rows), "test row"), with_unit(dataset, test.error)
+        said.append(f"On {rows}, kept back from the choice, {chosen} is off by {error}.")
+        if analysis.question == "like" and test.error.is_far_above(analysis.error):
+            said.append("That is far more than in validation, so quote the test error.")
+    if len(dataset.typos):
+        mistyped = counted(len(dataset.typos), "row")
+        said.append(
+            f"Counting the {mistyped} whose target looks mistyped, the error would be "
+            f"{figures(error_with_typos(analysis), 3)}."
+        )
+    return list(filter(None, said))
+
+
+def error_with_typos(analysis: "Analysis") -> float:
+    """The root mean square over all the rows, were the mistyped targets true."""
+    dataset, typos = analysis.seen, analysis.dataset.typos
+    predicted = dataset.outcome.to_user(analysis.predictor.fit.predict(dataset.X[typos]))
+    misses = dataset.outcome.to_user(dataset.y[typos]) - predicted
+    others = analysis.error.rmse * np.sqrt(len(dataset.y) - len(typos))
+    return float(np.hypot.reduce([others, *misses]) / np.sqrt(len(dataset.y)))

@@ -1,0 +1,79 @@
+"""A table's structure: what was stated, and what the rows show of the rest."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from regress_core import InputError
+from regress_lab.settings import Settings
+from regress_lab.tables.structure.clock import Clock, clock_of, clocks
+from regress_lab.tables.structure.rows import Examined
+from regress_lab.tables.structure.subjects import Subjects, find_subjects
+from regress_lab.tables.structure.time_order import Timeline, find_timeline, series_column
+from regress_lab.tables.variable import level_codes
+
+LEAST_ROWS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    timeline: Timeline | None = None
+    subjects: Subjects | None = None
+
+    def strictest(self, settings: Settings) -> Settings:
+        """A new subject is a harder question than a known one's later row."""
+        return self.by_subject(settings) or self.in_time(settings) or self.at_random(settings)
+
+    def by_subject(self, settings: Settings) -> Settings | None:
+        if self.subjects is None:
+            return None
+        return replace(settings, split="group", split_column=self.subjects.column)
+
+    def in_time(self, settings: Settings) -> Settings | None:
+        if self.timeline is None:
+            return None
+        columns = self.timeline.clock.columns
+        column = None if len(columns) > 1 else "".join(columns)
+        return replace(self.at_random(settings), split="time", split_column=column)
+
+    def at_random(self, settings: Settings) -> Settings:
+        """The subject is then known, so its column helps to predict, as a category."""
+        name = self.subjects and self.subjects.column
+        is_free = name and name not in dict(settings.roles)
+        roles = (*settings.roles, (str(name), "category")) if is_free else settings.roles
+        return replace(settings, roles=roles, split="random", split_column=None)
+
+
+def find_structure(examined: Examined, settings: Settings) -> Structure:
+    subjects = timeline = None
+    column, frame = settings.split_column, examined.table.frame
+    if settings.split == "group" and column:
+        # Rows that name no group form one group, since they may belong together.
+        subjects = Subjects(pd.factorize(level_codes(examined.column(column)))[0], column)
+    if len(examined.y) >= LEAST_ROWS and np.ptp(examined.y):
+        subjects = subjects or find_subjects(examined)
+        timeline = find_timeline(examined, subjects)
+        # In one series, rows agree in whatever changes slowly.
+        is_one_series = timeline and timeline.is_one_series and settings.split != "group"
+        subjects = None if is_one_series and subjects and not subjects.column else subjects
+
+    if settings.split == "group" and subjects is None:
+        raise InputError("A split by group needs a column. Choose the one that names the groups.")
+    if settings.split == "time" and (column is not None or not timeline):
+        clock = _unsorted_clock(examined) if column is None else clock_of(frame, column)
+        times = clock.read(frame)[examined.rows]
+        timeline = Timeline(clock, series_column(examined, times, subjects))
+    return Structure(timeline, subjects)
+
+
+def _unsorted_clock(examined: Examined) -> Clock:
+    """The order of the rows, unless the table's own time says otherwise."""
+    frame = examined.table.frame
+    clock = next(clocks(frame, examined.target), Clock())
+    times = clock.read(frame)
+    return (
+        clock
+        if (clock.is_calendar or times[0] > times[-1]) and np.diff(times).min() < 0
+        else Clock()
+    )

@@ -1,0 +1,147 @@
+"""Whether the rows depend on time, and by which clock."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from regress_core.checks import Floats, Rows
+from regress_core.scaling import standardised
+from regress_lab.tables.promise import glance
+from regress_lab.tables.rough_fit import tamed
+from regress_lab.tables.structure.clock import Clock, clocks
+from regress_lab.tables.structure.rows import CHANCE, Examined
+from regress_lab.tables.structure.subjects import Subjects
+from regress_lab.tables.variable import level_codes
+
+LEAST_LIKENESS = 0.2  # the correlation between a row and an earlier one
+LAGS = (1, 4, 7, 12, 24)  # a step, or a cycle of quarters, days, months or hours
+LEAST_TIMES = 12
+_MOST_PAIRS = 20_000
+_MOST_COLUMNS = 50
+
+
+@dataclass(frozen=True)
+class Timeline:
+    clock: Clock
+    series: str | None = None  # the column that tells several series apart
+    is_one_series: bool = False
+
+
+def find_timeline(examined: Examined, subjects: Subjects | None) -> Timeline | None:
+    frame = examined.table.frame
+    for clock in list(clocks(frame, examined.target))[:5]:
+        times = clock.read(frame)[examined.rows]
+        # A count within each subject, such as the week of a trial, is just a variable.
+        if np.isnan(times).mean() > 0.1 or (subjects and not clock.is_calendar):
+            continue
+        timeline = Timeline(clock, series_column(examined, times, subjects), _are_distinct(times))
+        if _depends_on(examined, timeline, np.fmax(times, np.nanmin(times))):
+            return timeline
+    return None if subjects else _in_row_order(examined)
+
+
+def series_column(examined: Examined, times: Floats, subjects: Subjects | None) -> str | None:
+    """A category within whose levels no time repeats."""
+    if _are_distinct(times):
+        return None
+    names = [each.name for each in examined.variables if each.kind == "category"]
+    for name in ([subjects.column] if subjects and subjects.column else []) + names[:_MOST_COLUMNS]:
+        moments, distinct = pd.factorize(times)
+        if _are_distinct(level_codes(examined.column(name)) * (len(distinct) + 1) + moments):
+            return name
+    return None
+
+
+def _are_distinct(values: np.ndarray) -> bool:
+    return len(pd.unique(values)) > 0.9 * len(values)
+
+
+def _depends_on(examined: Examined, timeline: Timeline, times: Floats) -> bool:
+    clock, distinct = timeline.clock, np.unique(times)
+    if len(distinct) < LEAST_TIMES:
+        return False
+    # A year or a count that many rows share describes them, as a car's year of make does.
+    is_date = clock.spelling in ("date", "serial") or len(clock.columns) > 1
+    if not (is_date or timeline.series or _are_distinct(times)):
+        return False
+    series = level_codes(examined.column(timeline.series)) if timeline.series else 0 * examined.rows
+    # Within one time, the order of rows may be any sorting at all.
+    order = np.lexsort((np.random.default_rng(0).random(len(times)), times, series))
+    if not clock.is_calendar and not _is_a_series(examined, clock, distinct, order):
+        return False
+    left = examined.without(*clock.columns).unexplained[order]
+    drifts = _is_clear(
+        abs(_rank_correlation(glance(times[order]), glance(left))), len(glance(left))
+    )
+    return drifts or _echoes(left) or _echoes(tamed(examined.y)[order])
+
+
+def _is_a_series(examined: Examined, clock: Clock, times: Floats, order: Rows) -> bool:
+    """A lone column called "time" is as often the axis of a curve, such as a reaction's."""
+    if not _ticks(times):
+        return False
+    is_alone = all(each.name in clock.columns for each in examined.variables)
+    return not is_alone or clock.counts_periods or _wanders(examined.y[order])
+
+
+def _in_row_order(examined: Examined) -> Timeline | None:
+    """In a table that is sorted by a column, neighbours are alike for no deeper reason."""
+    columns = zip(examined.variables[:_MOST_COLUMNS], examined.X.T, strict=False)
+    keys = {each.name: column for each, column in columns if _is_sorted(column[:_MOST_PAIRS])}
+    if _is_sorted(examined.y[:_MOST_PAIRS]):
+        return None
+    if not keys:
+        return Timeline(Clock()) if _echoes(tamed(examined.y), LAGS[:1]) else None
+    ticking = [name for name, column in keys.items() if _ticks(column[:_MOST_PAIRS])]
+    if ticking and _wanders(examined.y) and _echoes(tamed(examined.y), LAGS[:1]):
+        return Timeline(Clock((ticking[0],)))
+    return None
+
+
+def _echoes(values: Floats, lags: tuple[int, ...] = LAGS) -> bool:
+    """Whether values resemble those a step or a cycle before, by more than chance."""
+    values = values[-_MOST_PAIRS:]
+    return any(
+        _is_clear(_rank_correlation(values[:-lag], values[lag:]), len(values) - lag)
+        for lag in lags
+        if len(values) - lag >= LEAST_TIMES
+    )
+
+
+def _is_clear(correlation: float, pairs: int) -> bool:
+    return correlation > max(LEAST_LIKENESS, -ndtri(CHANCE) / np.sqrt(pairs))
+
+
+def _ticks(values: Floats) -> bool:
+    """Whether most values are one even step from the one before, as a clock's readings are."""
+    steps = np.diff(values / 2)
+    return bool(np.mean(np.abs(steps - np.median(steps)) < np.abs(np.median(steps)) / 10) > 0.7)
+
+
+def _wanders(y: Floats) -> bool:
+    """Whether each step is unrelated to the last few, as in a random walk.
+
+    Independent noise takes back half of each step, and a smooth curve carries on the same way.
+    """
+    steps = np.diff(y[:_MOST_PAIRS] / 2)
+    if len(steps) < 50:
+        return False
+    next_step, *later = (_rank_correlation(steps[:-lag], steps[lag:]) for lag in (1, 2, 3))
+    drift = float(np.mean(later))
+    return next_step - max(drift, 0) > -0.2 and drift < 0.2
+
+
+def _is_sorted(values: Floats) -> bool:
+    """Nearly every step goes one way, or each of a few values comes in a single run."""
+    known = values[~np.isnan(values)]
+    rises, falls = np.sum(known[1:] > known[:-1]), np.sum(known[1:] < known[:-1])
+    steps = rises + falls
+    in_runs = steps <= min(200, len(known) / 3) and steps == len(pd.unique(known)) - 1
+    return bool(steps and (in_runs or min(rises, falls) <= 0.05 * steps))
+
+
+def _rank_correlation(first: Floats, second: Floats) -> float:
+    ranks = pd.DataFrame({"first": first, "second": second}).rank().to_numpy()
+    return float(standardised(ranks).prod(axis=1).mean())
