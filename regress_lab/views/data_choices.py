@@ -13,6 +13,8 @@ from regress_lab.views.link import Choice, Link, column_spellings
 
 DEFAULT_SAMPLE = "concrete"
 MOST_FOLDS = 100
+# The order of the rows, and whatever time or groups are found in the table.
+_NO_COLUMN: dict[str | None, list[str]] = {"": ["none"], None: ["found"]}
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def data_choices(link: Link, source: Source, usual: Settings) -> DataChoices:
     split = link.one_of("split", rules, usual.split)
     by: list[str | None] = [None]
     if split.value == "time":
-        by = [name for name in others if kinds[name] == "date"] + by
+        by = [name for name in others if kinds[name] == "date"] + by + [""]
         by += [name for name in others if kinds[name] == "number"]
     elif split.value == "group":
         by = [*sorted(others, key=lambda name: kinds[name] != "category"), None]
@@ -99,7 +101,7 @@ def data_choices(link: Link, source: Source, usual: Settings) -> DataChoices:
         link.some_of("categories", numeric, [n for n in numeric if roles[n] == "category"], spell),
         link.some_of("log", numeric, [n for n in numeric if n in usual.logged], spell),
         split,
-        link.one_of("by", by, column, spell),
+        link.one_of("by", by, column, lambda name: _NO_COLUMN.get(name) or spell(name)),
         link.number("test", [0, 0.1, 0.2, 0.3, 0.5], usual.test_share, 0, 0.95),
         replace(folds, limits={"options": offered}),
         seed_choice(link, usual.seed),
