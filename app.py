@@ -5,6 +5,7 @@ from starlette.middleware import Middleware
 
 from regress_lab.ui.server.headcount import Headcount
 from regress_lab.ui.server.lifespan import lifespan
+from regress_lab.ui.server.static_files import CompressedStaticFiles
 
 
 def main() -> None:
@@ -17,4 +18,8 @@ def main() -> None:
 if __name__ == "__main__":  # as AppTest runs it, with no server
     main()
 else:
-    app = st.App(main, lifespan=lifespan, middleware=[Middleware(Headcount)])
+    app = st.App(
+        main,
+        lifespan=lifespan,
+        middleware=[Middleware(Headcount), Middleware(CompressedStaticFiles)],
+    )

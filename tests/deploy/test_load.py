@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import sys
 import time
 from urllib.parse import urlsplit
@@ -101,6 +102,21 @@ def test_an_upload_is_released_after_its_visitor_leaves_an_idle_server(server):
             break
         time.sleep(0.1)
     assert report()["uploads"] == 0
+
+
+def test_static_files_come_compressed_and_unchanged(server):
+    with requests.Session() as http:
+        http.trust_env, origin = False, f"http://127.0.0.1:{server[0]}"
+        paths = re.findall(r'"\.(/static/[^"]+)"', http.get(origin).text)
+        for path in paths * 2:
+            packed, plain = (
+                http.get(origin + path, headers={"Accept-Encoding": each}) for each in ("gzip", "")
+            )
+            assert packed.content == plain.content and "Content-Encoding" not in plain.headers
+            assert packed.headers["Content-Encoding"] == "gzip"
+            assert packed.headers["Content-Type"] == plain.headers["Content-Type"]
+        assert len(paths) > 2
+        assert "immutable" not in http.get(f"{origin}/static/js/none.js").headers["Cache-Control"]
 
 
 def test_the_upload_route_holds_the_limit_of_a_small_host(server):

@@ -22,6 +22,8 @@ from regress_lab.views.data_choices import (
 )
 from regress_lab.views.link import DATASET_KEYS, Choice
 
+_NO_COLUMN = {"": "Row order", None: "Found in the table"}
+
 
 def choose_data() -> Visit | None:
     """None while a link waits for its file. Raises InputError where a sample cannot be had."""
@@ -115,8 +117,8 @@ def _split_controls(choices: DataChoices) -> None:
             choices.by,
             st.selectbox,
             "By column",
-            format_func=lambda name: name or "Row order",
-            placeholder="Row order",
+            format_func=lambda name: _NO_COLUMN.get(name, name),
+            placeholder=_NO_COLUMN[None],
         )
     if rule != "given":
         show_choice(

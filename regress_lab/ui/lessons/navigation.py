@@ -116,12 +116,6 @@ def _use_own_data(lesson: Lesson) -> None:
     address.update({"data": lesson.data}, forget=DATASET_KEYS)
 
 
-def scroll_to_top(at: Bookmark) -> None:
-    """The script runs again only when its text changes, which is at each new step."""
-    scroll = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)"
-    run_script("scroll", f"/* {at.number} {at.index} */ {scroll}")
-
-
 def scroll_to_sliders() -> None:
     """An exercise that sets them is below them, on a phone by two screens."""
     if st.session_state.pop(SHOW_SLIDERS, False):

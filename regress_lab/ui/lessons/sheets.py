@@ -36,12 +36,11 @@ def keep_in_the_tab() -> None:
     def restore() -> None:
         st.session_state["answers restored"] = True
         with contextlib.suppress(ValidationError):
-            _sheets().update(_SHEETS.validate_json(st.session_state["tab copy"].get("kept")))
+            _sheets().update(_SHEETS.validate_json(st.session_state["unseen_sheets"].get("kept")))
 
     kept = {k: v for k, v in _sheets().items() if v.attempts and not k.startswith(_UPLOAD)}
     data = {
         "sheets": _SHEETS.dump_json(kept).decode() if kept else None,
         "asking": "answers restored" not in st.session_state,
     }
-    with st.container(key="unseen_sheets"):
-        _keeper(key="tab copy", data=data, on_kept_change=restore)
+    _keeper(key="unseen_sheets", data=data, on_kept_change=restore)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from regress_core import InputError
 from regress_lab.ui.lessons.exercises import exercises
-from regress_lab.ui.lessons.navigation import Bookmark, scroll_to_sliders, scroll_to_top, way_on
+from regress_lab.ui.lessons.navigation import Bookmark, scroll_to_sliders, way_on
 from regress_lab.ui.live import show_figure
 from regress_lab.ui.screen import heading, show_view
 from regress_lab.ui.text import show_error
@@ -16,7 +16,6 @@ from regress_lab.views.steps import open_step, step_view, uses_the_data
 
 def show_step(visit: Visit, at: Bookmark) -> None:
     step, own = at.step, visit.study
-    scroll_to_top(at)
     visit = open_step(address.link(), own.source, step)
     if uses_the_data(step):
         heading(step.title, visit.study)

@@ -86,7 +86,8 @@ def _take_moves() -> dict[str, str]:
     if (text := state.get(_FIELD, "")) != state.get("address.field", ""):
         state["address.field"] = text
         _, sliders, query = (text + "  ").split(" ")[:3]
-        moved = dict(parse_qsl(query))
+        # Streamlit keeps a frame's `embed` settings to itself.
+        moved = {key: value for key, value in parse_qsl(query) if not key.startswith("embed")}
         own = {key: moved.pop(key) for key in sliders.split(",") if key in moved}
         if moved.items() <= chosen().items():  # a new session may hear of a screen long left
             moves |= own

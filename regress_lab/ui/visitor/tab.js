@@ -4,7 +4,7 @@ const NAME = "regress-lab desk";
 const CONNECTION = "data-test-connection-state";
 
 // Streamlit adds a history entry for each change of the address. Back should leave the screen,
-// and not undo its controls one at a time.
+// and not undo its controls one at a time. A lesson's next step also starts at its top.
 function pushScreen(state, title, url) {
   const [now, next] = [new URL(location), new URL(url, location)];
   const kept = (key) => now.searchParams.get(key) === next.searchParams.get(key);
@@ -12,6 +12,7 @@ function pushScreen(state, title, url) {
     now.pathname === next.pathname &&
     (!now.search || ["data", "table", "lesson", "step"].every(kept));
   History.prototype[stays ? "replaceState" : "pushState"].call(this, state, title, url);
+  if (!kept("lesson") || !kept("step")) document.querySelector(".stMain").scrollTo(0, 0);
 }
 
 // In a frame on another site, storage can throw. The key then lasts until a reload.

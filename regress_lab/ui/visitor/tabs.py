@@ -82,7 +82,7 @@ def meet_the_tab() -> None:
     """Give the tab its key or, in a new session, take the desk that the tab names."""
     own = desk()
     data = {"key": own.key if own.holds_files else None}
-    said = _in_the_tab(key="tab", data=data, on_greeting_change=lambda: None).get("greeting")
+    said = _in_the_tab(key="unseen_tab", data=data, on_greeting_change=lambda: None).get("greeting")
     if isinstance(said, dict) and not own.holds_files:
         own = TABS.find(str(said.get("key"))) or own
         sit_at(own)
