@@ -1,86 +1,84 @@
-"""AutoLocal's test error against two peers, and every model's interval coverage, on real tables.
+"""AutoLocal's test error against default CatBoost, and its intervals' coverage, on real tables.
 
 python -m benchmarks.accuracy [TABLE ...]
+
+The UCI tables are measured if REGRESS_LAB_DATA has a folder `uci` with NAME.csv.gz, the target
+last, and NAME.test-rows.txt, a line of row numbers for each split.
 """
 
+import os
 import sys
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingRegressor
-from sklearn.model_selection import GridSearchCV, KFold
-from sklearn.neighbors import KNeighborsRegressor
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+import pandas as pd
+from catboost import CatBoostRegressor
 
-from benchmarks.real_tables import DEVELOPMENT, SET_ASIDE, load
-from regress_core import KNN, LWR, AutoLocal, FarFromData, LeastSquares, Mean, error_curve
+from benchmarks.real_tables import NAMES, SET_ASIDE, load
+from regress_core import AutoLocal
 from regress_core.checks import Floats, Rows
-from regress_core.estimator import Regressor
 
-SHARES = "AutoLocal", "k-NN", "LWR", "Line", "Mean", "Far"
-
-
-def folds(y: Floats) -> list[tuple[Rows, Rows]]:
-    """Five folds; on a large table, the first two give test rows enough."""
-    return list(KFold(5).split(y))[: 5 if len(y) < 2_000 else 2]
-
-
-def tuned_knn() -> GridSearchCV:
-    grid = {
-        "kneighborsregressor__n_neighbors": [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75],
-        "kneighborsregressor__weights": ["uniform", "distance"],
-    }
-    pipeline = make_pipeline(StandardScaler(), KNeighborsRegressor())
-    return GridSearchCV(pipeline, grid, scoring="neg_mean_squared_error")
+UCI = Path(os.environ.get("REGRESS_LAB_DATA", "")) / "uci"
+# The lower of two test RMSEs that Gal and Ghahramani's repository publishes for each table.
+PUBLISHED = {
+    "boston": 2.83,
+    "concrete": 4.82,
+    "energy": 0.54,
+    "kin8nm": 0.08,
+    "naval": 0.00,
+    "power": 4.00,
+    "protein": 4.27,
+    "wine": 0.61,
+    "yacht": 0.67,
+}
 
 
-def tuned(model: KNN | LWR, values: list[float], X: Floats, y: Floats) -> Regressor:
-    best = error_curve(model, X, y, values, cv="loo", sample=500).best
-    return model.clone(**{model.knob: best})
+def predictions(model: AutoLocal | CatBoostRegressor, X: Floats, y: Floats, test: Rows) -> Floats:
+    return model.fit(np.delete(X, test, axis=0), np.delete(y, test)).predict(X[test])
 
 
-def measure(name: str) -> tuple[tuple[int, ...], Floats, Floats]:
-    """The table's shape, AutoLocal's MSE over each peer's, and the shares named in `SHARES`."""
+def measure(name: str) -> tuple[str, float, float]:
+    """The table's shape, AutoLocal's MSE over CatBoost's, and the share that its intervals hold."""
     X, y = load(name)
-    errors, shares = [], []
-    for train, test in folds(y):
-        known = X[train], y[train]
-        peers = tuned_knn(), HistGradientBoostingRegressor(random_state=0)
-        knn = tuned(KNN(scale=True), [2, 5, 10, 20, 50], *known)
-        lwr = tuned(LWR(scale=True, degree=0), [0.25, 0.5, 1, 2, 4], *known)
-        ours = [model.fit(*known) for model in (AutoLocal(), knn, lwr, LeastSquares(), Mean())]
-        compared = ours[0], *(peer.fit(*known) for peer in peers)
-        errors.append([(model.predict(X[test]) - y[test]) ** 2 for model in compared])
-        ends = [model.predict_interval(X[test]) for model in ours]
-        inside = [(low <= y[test]) & (y[test] <= high) for low, high in ends]
-        shares.append([*inside, FarFromData().fit(X[train]).flag(X[test])])
-    mse = np.hstack(errors).mean(axis=1)
-    return X.shape, mse[0] / mse[1:], np.hstack(shares).mean(axis=1)
+    ours, peer, held = [], [], []
+    # Five folds; on a large table, the first two give test rows enough.
+    for test in np.array_split(np.arange(len(y)), 5)[: 5 if len(y) < 2_000 else 2]:
+        model, catboost = AutoLocal(), CatBoostRegressor(verbose=0, allow_writing_files=False)
+        ours += list(predictions(model, X, y, test) - y[test])
+        peer += list(predictions(catboost, X, y, test) - y[test])
+        low, high = model.predict_interval(X[test])
+        held += list((low <= y[test]) & (y[test] <= high))
+    ratio = np.sum(np.square(ours)) / np.sum(np.square(peer))
+    return f"{len(y):,} × {X.shape[1]}", float(ratio), float(np.mean(held))
 
 
-def print_row(label: str, shape: str, ratios: Floats, shares: Floats) -> None:
-    cells = [label, shape, *(f"{r:.2f}" for r in ratios), *(f"{100 * s:.1f}" for s in shares)]
-    print(f"| {' | '.join(cells)} |", flush=True)
+def published_rows(wanted: list[str]) -> Iterator[str]:
+    for name, published in PUBLISHED.items():
+        if (UCI / f"{name}.csv.gz").exists() and (not wanted or "uci" in wanted):
+            table = pd.read_csv(UCI / f"{name}.csv.gz").to_numpy(float)
+            X, y = table[:, :-1], table[:, -1]
+            lines = (UCI / f"{name}.test-rows.txt").read_text().splitlines()
+            splits = [np.array(line.split(), int) for line in lines]
+            misses = (predictions(AutoLocal(), X, y, test) - y[test] for test in splits)
+            rmse = np.mean([np.sqrt(np.mean(each**2)) for each in misses])
+            yield f"| {name} | {len(splits)} | {published:.2f} | {rmse:.3g} |"
 
 
-def print_summary(label: str, results: list[tuple[Floats, Floats]]) -> None:
-    ratios, shares = zip(*results, strict=True)
-    print_row(f"**{label}**", "", np.exp(np.log(ratios).mean(axis=0)), np.mean(shares, axis=0))
-
-
-def main(names: list[str]) -> None:
-    print(f"| Table | Rows × columns | ÷ k-NN | ÷ boosting | {' | '.join(SHARES)} |")
-    print("|---|" + "--:|" * (3 + len(SHARES)))
-    groups = {"Chosen": names} if names else {"Set aside": SET_ASIDE, "Development": DEVELOPMENT}
-    results = []
-    for label, group in groups.items():
-        for name in group:
-            (n_rows, n_columns), ratios, shares = measure(name)
-            print_row(name, f"{n_rows:,} × {n_columns}", ratios, shares)
-            results.append((ratios, shares))
-        print_summary(label, results[-len(group) :])
-    if len(groups) > 1:
-        print_summary("All", results)
+def main(wanted: list[str]) -> None:
+    print("| Table | Rows × columns | ÷ CatBoost | Held |\n|---|--:|--:|--:|")
+    ratios = {}
+    for name in (name for name in NAMES if not wanted or name in wanted):
+        shape, ratios[name], held = measure(name)
+        label = name + "*" * (name in SET_ASIDE)
+        print(f"| {label} | {shape} | {ratios[name]:.2f} | {held:.1%} |", flush=True)
+    for label, names in ("Set aside (*)", SET_ASIDE), ("All", NAMES):
+        if found := {name: ratios[name] for name in names if name in ratios}:
+            median, worst = np.median(list(found.values())), max(found, key=found.__getitem__)
+            print(f"| **{label}** | | median {median:.2f}; worst {found[worst]:.2f} ({worst}) | |")
+    print("\n| UCI table | Splits | Published RMSE | AutoLocal |\n|---|--:|--:|--:|")
+    for row in published_rows(wanted):
+        print(row, flush=True)
 
 
 if __name__ == "__main__":

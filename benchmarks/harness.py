@@ -32,6 +32,7 @@ class Job:
     floor: float | None = None  # the least acceptable ratio of the peer's time to ours
     agree: Callable[[Any, Any], bool] | None = close  # None when the answers differ by design
     peer_share: float = 1.0  # the part of the work that a slow peer does; its time is scaled up
+    is_process: bool = False  # whose memory cannot be traced from here
 
 
 def best_time(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -62,7 +63,7 @@ def run(jobs: Iterable[Job], name_filter: str = "") -> bool:
     for job in jobs:
         if name_filter.lower() not in job.name.lower():
             continue
-        peak = peak_megabytes(job.ours)
+        peak = "" if job.is_process else _figure(peak_megabytes(job.ours))
         our_time, ours = best_time(job.ours)
         peer_time, theirs = best_time(job.peer)
         peer_time /= job.peer_share
@@ -76,7 +77,7 @@ def run(jobs: Iterable[Job], name_filter: str = "") -> bool:
             _figure(1000 * peer_time),
             f"{_figure(ratio)}×",
             f"{job.floor:,g}× {'met' if ratio >= job.floor else 'MISSED'}" if job.floor else "",
-            _figure(peak),
+            peak,
             "not compared" if job.agree is None else "agree" if agrees else "DIFFER",
         ]
         print(f"| {' | '.join(cells)} |", flush=True)

@@ -48,7 +48,6 @@ PYTHON_TABLES = {
 }
 NAMES = sorted([*R_TABLES, *PYTHON_TABLES])
 SET_ASIDE = NAMES[2::3]
-DEVELOPMENT = [name for name in NAMES if name not in SET_ASIDE]
 
 
 def load(name: str) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ SCORED_ROWS = 3_000  # held-out rows that give an error; as many training and te
 LOCAL_COLUMNS = 30  # Predict's LWR has at most so many slopes, since a query costs their cube
 # One tuning serves several folds, as long as it sees this share of each one's rows.
 TUNING_SHARE = 0.75
+FORECAST_TUNING_SHARE = 0.9  # a forecast depends on the latest rows
 FOLD_TUNING_ROWS = 200  # held-out rows that choose k or τ inside a fold
 
 

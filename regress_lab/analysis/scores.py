@@ -14,7 +14,7 @@ from regress_lab.analysis.candidates import TITLES, learner
 from regress_lab.analysis.errors import Error, measure
 from regress_lab.studies.progress import report
 from regress_lab.tables.dataset import Dataset
-from regress_lab.workload import TUNING_SHARE
+from regress_lab.workload import FORECAST_TUNING_SHARE, TUNING_SHARE
 
 _Block = tuple[Rows, Floats, Floats]  # rows, their predictions and their horizons
 
@@ -52,8 +52,7 @@ def cross_validate(dataset: Dataset, name: str) -> Score:
         learn = learner(dataset, name, part[0])
         return learn, _predict(dataset, learn, part[1])
 
-    # A forecast's tuning has to see the latest rows, as that of the final model will.
-    share = TUNING_SHARE if dataset.times is None else 1.0
+    share = TUNING_SHARE if dataset.times is None else FORECAST_TUNING_SHARE
     parts = _sharing_a_tuning(dataset.refitting_plan.rounds, share)
     learners, blocks = zip(*in_threads(predict, parts, report), strict=True)
     serves_all = len(parts[-1][0]) >= share * len(dataset.train)

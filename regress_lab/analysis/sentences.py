@@ -15,13 +15,7 @@ if TYPE_CHECKING:
 
 def sentences(analysis: "Analysis") -> list[str]:
     dataset, chosen = analysis.dataset, in_sentence(analysis.model)
-    said = [finding(analysis.structure, analysis.question)]
-    said += [
-        f"For {QUESTIONS[other.question]}, {in_sentence(other.model)} is off by "
-        f"{with_unit(dataset, other.error)}."
-        for other in analysis.others
-    ]
-    said += analysis.verdict.reasons
+    said = list(analysis.verdict.reasons)
     if analysis.model != analysis.verdict.recommended:
         error = with_unit(dataset, analysis.error)
         said.append(f"You chose {chosen}, which is typically off by {error}.")
@@ -38,7 +32,13 @@ def sentences(analysis: "Analysis") -> list[str]:
             f"Counting the {mistyped} whose target looks mistyped, the error would be "
             f"{figures(error_with_typos(analysis), 3)}."
         )
-    return list(filter(None, said))
+    if found := finding(analysis.structure, analysis.question):
+        said.append(found)
+    return said + [
+        f"For {QUESTIONS[other.question]}, {in_sentence(other.model)} is off by "
+        f"{with_unit(dataset, other.error)}."
+        for other in analysis.others
+    ]
 
 
 def error_with_typos(analysis: "Analysis") -> float:
