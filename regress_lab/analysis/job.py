@@ -182,7 +182,7 @@ class Analysis:
         return lead
 
     def sentences(self) -> list[str]:
-        """What follows the headline: its reasons, the question that it answers, and other errors."""
+        """What follows the headline: its reasons, its question, and other errors."""
         return sentences(self)
 
     def read(self, data: bytes, reading: Reading | None = None) -> Table:

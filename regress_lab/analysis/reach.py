@@ -10,7 +10,7 @@ from regress_core.intervals import conformal_quantile
 
 LEVEL = 0.9
 _GROWING_SHARES = (0.0, 0.5, 0.8, 0.95, 0.99)
-PERIODS = 30
+PERIODS = 20  # how many independent errors a series counts as; set on real series
 
 
 def level_for(independent: int) -> float:
