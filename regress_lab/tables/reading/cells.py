@@ -32,7 +32,7 @@ def kind_of(cell: str) -> CellKind:
     if cell.lower() in MISSING_AMONG_VALUES:
         return "gap"
     has_digit = _DIGIT.search(cell)
-    return "value" if has_digit and (marks_of(cell) or is_date(cell) or is_clock(cell)) else "word"
+    return "value" if has_digit and (is_date(cell) or marks_of(cell) or is_clock(cell)) else "word"
 
 
 def first_kinds(row: Row) -> list[CellKind]:

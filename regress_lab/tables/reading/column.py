@@ -217,7 +217,8 @@ def _about_affixes(numbers: Numbers, like: Units) -> list[str]:
 
 def _mark(cells: pd.Series, column: Column, separator: str | None) -> Mark | None:
     """The column's own evidence decides, then the style's, and then custom, with a note."""
-    (own, share), usual = own_mark(cells), column.style.mark
+    usual = column.style.mark
+    own, share = own_mark(cells.iloc[:: 1 + len(cells) // 5000] if usual else cells)
     # A lone 1,5 among plain numbers must not turn every 1.234 into a thousand.
     if own and (not usual or share > 0.1):
         return own

@@ -70,7 +70,7 @@ _FORMS = [
         rf"(?P<quarter>[1-4])q[-/ ]?{_ANY_YEAR}",
         rf"{_YEAR}[- ]?w(?P<week>[0-4]\d|5[0-3])",
         r"(?P<year>(?:18|19|20)\d\d)(?P<month>\d\d)(?:(?P<day>\d\d)"
-        r"(?:[t_ ]?(?P<hour>\d\d):?(?P<minute>[0-5]\d)?:?(?P<second>[0-5]\d)?z?)?)?",
+        r"(?:[t_ ]?(?P<hour>\d\d):?(?P<minute>[0-5]\d)?:?(?P<second>[0-5]\d)?)?)?",
     )
 ]
 _ANY_FORM = re.compile(re.sub(r"\(\?P<\w+>", "(?:", "|".join(_FORMS)), re.ASCII)
@@ -128,7 +128,7 @@ def parse_dates(cells: pd.Series, like: Calendar | None = None, *, strict: bool 
     """The order in `like` holds unless more cells fit the other one, or always if `strict`."""
     like = like or Calendar()
     codes, spellings = pd.factorize(cells)
-    distinct = pd.Series(spellings, dtype="str")
+    distinct = pd.Series(spellings, dtype="str").str.removesuffix("Z")
     dates = np.full(len(distinct), _NO_DATE)
     is_iso = distinct.str.fullmatch(_ISO).to_numpy()
     with suppress(pa.ArrowInvalid):  # the commonest form, at speed

@@ -56,6 +56,8 @@ def _pattern(mark: Mark) -> str:
 
 
 _PATTERNS: dict[Mark, str] = {".": _pattern("."), ",": _pattern(",")}
+_MATCHES = {mark: re.compile(pattern).fullmatch for mark, pattern in _PATTERNS.items()}
+_SPLIT = re.compile(_PARTS).match
 
 
 class Affixes(NamedTuple):
@@ -105,9 +107,9 @@ def marks_of(cell: str) -> list[Mark]:
         return []
     if plain := _PLAIN.fullmatch(cell):
         return ["."] if plain[1] else [".", ","]
-    parts = re.match(_PARTS, cell.translate(_PLAIN_FORMS))
+    parts = _SPLIT(cell if cell.isascii() else cell.translate(_PLAIN_FORMS))
     digits, frame = (parts[2], f"{parts[1]}0{parts[3]}") if parts else (cell, "0")
-    marks = [mark for mark, pattern in _PATTERNS.items() if re.fullmatch(pattern, digits)]
+    marks = [mark for mark, matches in _MATCHES.items() if matches(digits)]
     return marks if marks and _affixes(frame) else []
 
 
@@ -220,6 +222,7 @@ def _stem(unit: str) -> str:
 def _parse_digits(cells: pd.Series, mark: Mark, power: int = 0) -> pd.Series:
     if mark == "." and not power:
         with suppress(pa.ArrowInvalid):
+            pa.array(cells.iloc[:100]).cast(pa.float64())  # to fail on many cells is slow
             return pd.Series(np.array(pa.array(cells).cast(pa.float64())), cells.index)
     matches = cells.str.fullmatch(_PATTERNS[mark]).to_numpy()
     plain = cells[matches].str.replace("[,' +]" if mark == "." else "[.' +]", "", regex=True)
