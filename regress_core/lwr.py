@@ -1,6 +1,6 @@
 """Locally weighted regression."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
 from typing import ClassVar
 
@@ -21,11 +21,14 @@ from regress_core.estimator import LocalRegressor
 from regress_core.kernels import KERNELS
 from regress_core.local_fit.many_variables import ManyVariables
 from regress_core.local_fit.one_variable import OneVariable
+from regress_core.local_fit.outliers import COMPANY, lowess_weights, outlying
 from regress_core.local_fit.problem import Problem
 from regress_core.neighbors import search_among
 from regress_core.scaling import column_scales
 
 MAX_QUADRATIC_COLUMNS = 20  # 230 terms; a solve costs their cube, for each query and each τ
+
+Fitter = OneVariable | ManyVariables
 
 # Tiny bandwidths and far queries saturate to 0 or inf by design; only finite results get out.
 _saturating = np.errstate(all="ignore")
@@ -40,6 +43,10 @@ class LWR(LocalRegressor):
     measures distances in training standard deviations. `ridge` is added to the weighted variance
     of each term, measured in those too, so it shrinks the slopes and leaves the level alone.
 
+    `robust=True` gives no weight to rows that lie far outside the noise around them, whatever
+    `tau` is, and leaves clean rows alone. `robust="lowess"` uses Cleveland's three rounds of
+    bisquare weights, as R and statsmodels do. Leave-one-out keeps either kind of weight fixed.
+
     >>> LWR(tau=0.01).fit([0, 1, 2], [0, 10, 0]).predict([0.25, 1.5]).round(9).tolist()
     [2.5, 5.0]
     """
@@ -53,6 +60,7 @@ class LWR(LocalRegressor):
     neighbors: int | None = None
     ridge: float = 0.0
     scale: bool = False
+    robust: bool | str = False
 
     @_saturating
     def _fit(self) -> None:
@@ -73,7 +81,33 @@ class LWR(LocalRegressor):
             neighbors=self.neighbors and int(self.neighbors),
             ridge=float(self.ridge),
         )
-        self._fitter = OneVariable(problem) if columns == 1 else ManyVariables(problem)
+        if self.robust and self.robust != "lowess":
+            problem = replace(
+                problem, weights=(~outlying(_one_axis(problem), self.y_)).astype(float)
+            )
+        self._fitter = _fitter_for(problem)
+        self._reweighted = np.nan, self._fitter
+
+    def row_weights(self) -> Floats:
+        """How much each training row counts, from 0 to 1. Without `robust`, all count fully."""
+        weights = self._fitter_at(self.tau).problem.weights
+        return np.ones(len(self.y_)) if weights is None else weights.copy()
+
+    def _fitter_at(self, tau: float) -> Fitter:
+        """Cleveland's weights come from the residuals, so each τ has its own."""
+        if self.robust != "lowess":
+            return self._fitter
+        known, fitter = self._reweighted
+        if known != tau:
+            problem, taus = self._fitter.problem, _as_taus([tau])
+
+            def residuals(weights: Floats | None) -> Floats:
+                weighted = _fitter_for(replace(problem, weights=weights))
+                return self.y_ - self._path_by(weighted, self.X_, taus, None, False)[0][0]
+
+            fitter = _fitter_for(replace(problem, weights=lowess_weights(residuals)))
+            self._reweighted = tau, fitter
+        return fitter
 
     def _predict(self, queries: ArrayLike) -> Floats:
         return self._complete(self.predict_path(queries, [self.tau])[0], "query")
@@ -91,14 +125,18 @@ class LWR(LocalRegressor):
 
     @_saturating
     def influence(self, queries: ArrayLike) -> Floats:
-        weights = self._fitter.influence(self._as_queries(queries), _as_taus([self.tau]))
+        weights = self._fitter_at(self.tau).influence(
+            self._as_queries(queries), _as_taus([self.tau])
+        )
         self._complete(weights.sum(axis=1), "query")
         return weights
 
     @_saturating
     def kernel_weights(self, queries: ArrayLike) -> Floats:
         """(queries, training rows). The largest in a row is 1, unless the kernel holds no row."""
-        weights = self._fitter.kernel_weights(self._as_queries(queries), _as_taus([self.tau]))
+        weights = self._fitter_at(self.tau).kernel_weights(
+            self._as_queries(queries), _as_taus([self.tau])
+        )
         largest = weights.max(axis=1, keepdims=True)
         return np.divide(weights, largest, out=weights, where=largest > 0)
 
@@ -135,20 +173,37 @@ class LWR(LocalRegressor):
         with_slopes: bool = False,
     ) -> tuple[Floats, Floats]:
         taus = _as_taus(values)
+        if self.robust != "lowess" or len(taus) == 0:
+            return self._path_by(self._fitter, queries, taus, left_out, with_slopes)
+        each = (
+            self._path_by(self._fitter_at(tau[0]), queries, tau, left_out, with_slopes)
+            for tau in taus[:, None]
+        )
+        predictions, slopes = map(np.concatenate, zip(*each, strict=True))
+        return predictions, slopes
+
+    def _path_by(
+        self,
+        fitter: Fitter,
+        queries: Floats,
+        taus: Floats,
+        left_out: Rows | None,
+        with_slopes: bool,
+    ) -> tuple[Floats, Floats]:
         predictions = np.empty((len(taus), len(queries)))
         slopes = np.empty((*predictions.shape, self.n_features_in_ if with_slopes else 0))
 
         @_saturating
         def fit(block: Rows) -> None:
             own = None if left_out is None else left_out[block]
-            levels, gradients = self._fitter.fit(queries[block], taus, own)
+            levels, gradients = fitter.fit(queries[block], taus, own)
             for row, level in zip(predictions, levels, strict=True):
                 row[block] = (level + self._y_centre) * self._y_unit
             if with_slopes:
                 slopes[:, block] = gradients * self._y_unit
 
         if predictions.size:
-            size, threaded = self._fitter.blocking(len(queries), len(taus))
+            size, threaded = fitter.blocking(len(queries), len(taus))
             in_blocks(fit, np.argsort(queries[:, 0]), size, threaded=threaded)
         slopes[np.isnan(predictions)] = np.nan
         return _finite(predictions), _finite(slopes)
@@ -174,6 +229,7 @@ class LWR(LocalRegressor):
         check_choice(self.degree, "degree", (0, 1, 2))
         check_choice(self.kernel, "kernel", KERNELS)
         check_choice(self.scale, "scale", (False, True))
+        check_choice(self.robust, "robust", (False, True, "lowess"))
         if not isinstance(self.ridge, Real) or not 0 <= self.ridge < np.inf:
             raise InputError(f"ridge is {self.ridge!r}. Choose a finite number, 0 or more.")
         self._check_neighbors(len(self.y_), "training rows")
@@ -189,6 +245,20 @@ class LWR(LocalRegressor):
                 f"neighbors is {self.neighbors}, but there are only {available} {noun}. "
                 f"Choose a whole number between 1 and {available}, or None."
             )
+
+
+def _fitter_for(problem: Problem) -> Fitter:
+    return OneVariable(problem) if problem.X.shape[1] == 1 else ManyVariables(problem)
+
+
+def _one_axis(problem: Problem) -> Floats:
+    """An axis along which y changes smoothly: x itself, or the mean rank of y among neighbours."""
+    X, y = problem.X, problem.y
+    if X.shape[1] == 1 or len(y) <= COMPANY:
+        return X[:, 0]
+    ranks = np.searchsorted(np.sort(y), y).astype(float)
+    search = search_among(X, ranks, problem.deviations)
+    return search.loo_means(np.arange(len(y)), np.array([COMPANY]), False)[0]
 
 
 def _as_taus(values: ArrayLike) -> Floats:

@@ -55,7 +55,7 @@ class ManyVariables:
             around = self.space.around(queries[block], tau, None)
             each = np.arange(len(around.nearest))
             weights[block] = around.weights(around.remoteness, np.zeros_like(each), each)
-        return weights
+        return self._discounted(weights, slice(None))
 
     def influence(self, queries: Floats, tau: Floats) -> Floats:
         """wᵢ·(1 + (rowᵢ − mean)·C⁻¹·(query − mean)), for weights that sum to 1."""
@@ -110,7 +110,7 @@ class ManyVariables:
             for part in slices(len(values), 32 * (TILE // len(products))):
                 remoteness = around.remoteness[queries[part], tile]
                 weights = around.weights(remoteness, values[part], queries[part])
-                packed[part] += product(weights, products)
+                packed[part] += product(self._discounted(weights, tile), products)
         place = np.empty((width, width), dtype=np.intp)
         place[first, second] = place[second, first] = np.arange(len(first))
         return packed.take(place, axis=1)
@@ -135,6 +135,7 @@ class ManyVariables:
             value, query = values[pairs], queries[pairs]
             rows = members[places] - pairs[:, None] * self.count
             weights = around.weights(around.remoteness[query[:, None], rows], value, query) * real
+            weights = self._discounted(weights, rows)
             origins = self._origins(around.nearest[query])
             if rows.shape[1] <= self.terms.size:
                 shifted = self.terms.rows(rows) - origins
@@ -144,6 +145,9 @@ class ManyVariables:
                 found, _ = planes_from_moments(moments, self.problem.ridge)
             centres, levels = found.centres + origins[:, 0, 1:-1], found.levels + origins[:, 0, -1]
             yield value, query, Planes(centres, levels, found.slopes)
+
+    def _discounted(self, weights: Floats, rows: Rows | slice) -> Floats:
+        return weights if self.problem.weights is None else weights * self.problem.weights[rows]
 
     def _origins(self, rows: Rows) -> Floats:
         origins = self.terms.rows(rows[:, None])

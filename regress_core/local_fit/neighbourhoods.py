@@ -70,6 +70,8 @@ class Space:
         if neighbors:
             mth = np.partition(squares, neighbors - 1, axis=1)[:, neighbors - 1]
             bandwidths = np.outer(taus, np.sqrt(mth + shared))
+        if self.problem.weights is not None:
+            squares[:, self.problem.weights == 0] = np.inf
         bandwidths = np.clip(bandwidths, 0.1 / LARGEST, LARGEST)
         nearest = squares.argmin(axis=1)
         if kernel.ends:

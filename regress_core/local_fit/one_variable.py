@@ -30,6 +30,9 @@ class OneVariable:
         self.sorted_x = x
         masses = np.ones((2, len(x)))
         problem.y.take(order, out=masses[1], mode="clip")
+        if problem.weights is not None:
+            masses *= problem.weights[order]
+            x, masses = x[masses[0] > 0], masses.compress(masses[0] > 0, axis=1)
         if (x[1:] == x[:-1]).any():
             starts = run_starts(x)
             x, masses = x[starts], np.add.reduceat(masses, starts, axis=1)
@@ -51,28 +54,32 @@ class OneVariable:
     def fit(self, block: Floats, taus: Floats, left_out: Rows | None) -> tuple[Floats, Floats]:
         """Predictions (taus, queries) and slopes (taus, queries, 1) at sorted queries."""
         problem, queries = self.problem, block[:, 0]
-        own_y = None if left_out is None else problem.y[left_out]
-        bandwidths = self._bandwidths(queries, taus, own_y is not None)
+        own = None if left_out is None else self._masses_of(left_out)
+        bandwidths = self._bandwidths(queries, taus, own is not None)
         results = np.full((2, len(taus), len(queries)), np.nan)
         if not problem.kernel.ends and not problem.neighbors and len(self.points.x) > FEW_POINTS:
             for which, sums in self.transform.sums(queries, bandwidths[:, 0]):
-                results[:, which] = self._fit_sums(sums, own_y)
+                results[:, which] = self._fit_sums(sums, own)
         values, at = np.divmod(np.flatnonzero(np.isnan(results[0])), len(queries))
         if len(at):
-            own = None if own_y is None else own_y[at]
+            own = None if own is None else own[:, at]
             radii = np.broadcast_to(bandwidths, results[0].shape)[values, at]
-            windows = self._windows(queries[at], radii, problem.degree, own is not None)
+            windows = self._windows(queries[at], radii, problem.degree, own)
             results[:, values, at] = self._fit_windows(windows, own)
         return results[0], results[1, ..., None]
 
-    def _fit_sums(self, sums: polynomial.PowerSums, own_y: Floats | None) -> tuple[Floats, Floats]:
+    def _masses_of(self, rows: Rows) -> Floats:
+        masses = np.array([np.ones(len(rows)), self.problem.y[rows]])
+        return masses if self.problem.weights is None else masses * self.problem.weights[rows]
+
+    def _fit_sums(self, sums: polynomial.PowerSums, own: Floats | None) -> tuple[Floats, Floats]:
         """Values and slopes; the value is NaN where too many digits cancel."""
         of_ones, of_y, noise, query, unit = sums
-        if own_y is not None:
+        if own is not None:
             for k, power in enumerate(polynomial.powers(query, len(of_ones))):
-                of_ones[k] -= power
+                of_ones[k] -= power * own[0]
                 if k < len(of_y):
-                    of_y[k] -= power * own_y
+                    of_y[k] -= power * own[1]
         factors = [query] * self.problem.degree
         fit = polynomial.solve(
             polynomial.gram_of_powers(of_ones), of_y, factors, self._ridges(unit)
@@ -92,7 +99,7 @@ class OneVariable:
         """The fit with each row's indicator in place of y."""
         x, at = self.problem.X[:, 0], queries[:, 0]
         bandwidths = np.broadcast_to(self._bandwidths(at, tau, False)[0], len(at))
-        every = self._windows(at, bandwidths, degree, False)
+        every = self._windows(at, bandwidths, degree, None)
         result = np.empty((len(at), len(x)))
         for part in slices(len(at), CACHE // len(x)):
             windows = every[part]
@@ -101,6 +108,8 @@ class OneVariable:
             inside = (low <= x) & (x <= high) & (windows.start < windows.stop)[:, None]
             offsets = np.clip(x, low, high) - windows.origin[:, None]
             weights = windows.weights(self.problem.kernel, offsets) * inside
+            if self.problem.weights is not None:
+                weights *= self.problem.weights
             result[part] = self._solve(windows, offsets, weights, None, degree)[0].T
         return result
 
@@ -112,18 +121,20 @@ class OneVariable:
             radii = np.maximum(queries - x[first], x[first + count - 1] - queries)
         return np.clip(np.outer(taus, radii), 1e-320, np.finfo(float).max / 4)
 
-    def _windows(self, queries: Floats, bandwidths: Floats, degree: int, leave: bool) -> Windows:
+    def _windows(
+        self, queries: Floats, bandwidths: Floats, degree: int, own: Floats | None
+    ) -> Windows:
         x, masses = self.points
         if self.problem.kernel.ends:
             return kernel_windows(x, queries, bandwidths)
         skip = np.zeros(len(queries), dtype=np.intp)
-        if leave:
-            skip += masses[0, np.searchsorted(x, queries)] == 1
+        if own is not None:
+            skip += masses[0].take(np.searchsorted(x, queries), mode="clip") == own[0]
         # A ridge outweighs every point that is negligible beside the nearest.
         needed = 1 if self.problem.ridge else degree + 1
         return gaussian_windows(self.points, queries, bandwidths, needed, skip, len(self.sorted_x))
 
-    def _fit_windows(self, every: Windows, own_y: Floats | None) -> Floats:
+    def _fit_windows(self, every: Windows, own: Floats | None) -> Floats:
         degree, lengths = self.problem.degree, every.stop - every.start
         results = np.full((2, len(lengths)), np.nan)
         if self.problem.kernel.ends and lengths[lengths > FEW_POINTS].sum() > len(self.points.x):
@@ -131,14 +142,13 @@ class OneVariable:
             for part in slices(len(long), CACHE // 8):
                 which = long[part]
                 sums = self.ranges.sums(every[which])
-                results[:, which] = self._fit_sums(sums, None if own_y is None else own_y[which])
+                results[:, which] = self._fit_sums(sums, None if own is None else own[:, which])
             lengths[~np.isnan(results[0])] = 0
-        for which, offsets, masses in self._gather(every, lengths, own_y is not None):
+        for which, offsets, masses in self._gather(every, lengths, own is not None):
             windows = every[which]
-            if own_y is not None:
-                own = (offsets == (windows.queries - windows.origin)[:, None]) & (masses[0] > 0)
-                masses[0] -= own
-                masses[1] -= own * own_y[which, None]
+            if own is not None:
+                is_own = (offsets == (windows.queries - windows.origin)[:, None]) & (masses[0] > 0)
+                masses -= is_own * own[:, which, None]
             weights, weighted_y = masses * windows.weights(self.problem.kernel, offsets)
             results[:, which] = self._solve(windows, offsets, weights, weighted_y, degree)
         return results

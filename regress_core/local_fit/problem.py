@@ -16,3 +16,4 @@ class Problem:
     degree: int
     neighbors: int | None
     ridge: float
+    weights: Floats | None = None  # of the rows, which multiply the kernel's; None means 1

@@ -1,0 +1,106 @@
+"""Which rows a robust fit discounts: Cleveland's weights, and a rule that keeps the mean.
+
+LOWESS discounts every large residual, so it also cuts off the long side of skewed noise, and all
+of a noisy stretch. `outlying` picks only rows that the noise around them cannot explain.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from regress_core.batches import CACHE, slices
+from regress_core.checks import Floats, Rows
+from regress_core.sorting import sort_with_order
+
+LOWESS_ROUNDS = 3
+COMPANY = 10  # the rows on which a row's expected value rests
+SPREAD_ROWS = 41  # the rows on which the size of its noise rests
+FENCE = 6.5  # in typical residuals of its side; about 5.5 standard deviations of normal noise
+
+
+def lowess_weights(residuals: Callable[[Floats | None], Floats]) -> Floats | None:
+    """Bisquare weights, after three rounds. `residuals` refits with the given weights."""
+    weights = None
+    for _ in range(LOWESS_ROUNDS):
+        sizes = np.nan_to_num(np.abs(residuals(weights)))
+        limit = 6 * np.median(sizes)
+        if limit <= 1e-7 * sizes.mean():  # most rows are fitted exactly; R stops here too
+            break
+        weights = (1 - np.minimum(sizes / limit, 1) ** 2) ** 2
+    return weights
+
+
+@np.errstate(all="ignore")
+def outlying(x: Floats, y: Floats) -> NDArray[np.bool_]:
+    """True for each row that lies far from a resistant line through its neighbours in x.
+
+    >>> x = np.arange(30.0)
+    >>> np.flatnonzero(outlying(x, np.where(x == 7, 70, x + np.sin(x * x)))).tolist()
+    [7]
+    """
+    found = np.zeros(len(y), dtype=bool)
+    if len(y) <= COMPANY:
+        return found
+    order = _in_order(x, y)
+    residuals, scatter = _against_neighbours(x[order], y[order])
+    # Exact hits say nothing of the noise. In counts or in yes and no, they can be most rows.
+    (missed,) = np.nonzero(np.abs(residuals) > 1e-12 * np.abs(y[order]))
+    if len(missed):
+        residuals = residuals[missed]
+        scores = residuals / _running_median(np.abs(residuals))
+        low, high = _fences(scores)
+        # Beside a jump or a sharp peak, the neighbours miss their own line too.
+        alone = np.abs(residuals) > 3.5 * scatter[missed]
+        found[order[missed]] = alone & ((scores < -low) | (scores > high))
+    return found
+
+
+def _in_order(x: Floats, y: Floats) -> Rows:
+    """By x. Tied rows are shuffled, in a way that does not depend on their order in the table."""
+    ordered, order = sort_with_order(x)
+    if (ordered[1:] > ordered[:-1]).all():
+        return order
+    order = order[np.argsort(y[order], kind="stable")]
+    order = order[np.random.default_rng(0).permutation(len(y))]
+    return order[np.argsort(x[order], kind="stable")]
+
+
+def _against_neighbours(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Each row's distance from its neighbours' line, and the third largest of their own."""
+    residuals, scatter = np.empty((2, len(y)))
+    half, steps = COMPANY // 2, np.arange(COMPANY)
+    for part in slices(len(y), CACHE // COMPANY):
+        own = np.arange(part.start, part.stop)[:, None]
+        others = np.clip(own - half, 0, len(y) - COMPANY - 1) + steps
+        others += others >= own
+        dx, dy = x[others] - x[own], y[others] - y[own]
+        run = dx[:, half:] - dx[:, :half]
+        slopes = (dy[:, half:] - dy[:, :half]) / np.where(run > 0, run, np.inf)
+        slopes.sort()
+        levels = dy - slopes[:, half // 2, None] * dx
+        levels.sort()
+        level = (levels[:, half - 1] + levels[:, half]) / 2
+        misses = np.abs(levels - level[:, None])
+        misses.sort()
+        # The line says less about a row that lies far to one side of its neighbours.
+        aside = np.nan_to_num((dx[:, half - 1] + dx[:, half]) / 2 / (dx[:, -1] - dx[:, 0]))
+        residuals[part], scatter[part] = -level / (1 + aside**2), misses[:, -3]
+    return residuals, scatter
+
+
+def _running_median(sizes: Floats) -> Floats:
+    width = min(SPREAD_ROWS, len(sizes))
+    step = width // 4 + 1
+    medians = np.sort(sliding_window_view(sizes, width)[::step])[:, width // 2]
+    return np.interp(np.arange(len(sizes)), np.arange(len(medians)) * step + width // 2, medians)
+
+
+def _fences(scores: Floats) -> tuple[float, float]:
+    """How far below and above a row may lie. The longer side of skewed noise gets more room."""
+    below, above = (
+        float(np.quantile(side, 0.6)) if len(side) else 1.0
+        for side in (-scores[scores < 0], scores[scores > 0])
+    )
+    return FENCE * below * max(below / above, 1), FENCE * above * max(above / below, 1)
