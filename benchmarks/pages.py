@@ -1,6 +1,5 @@
 """The pages in real Chromium: `python -m benchmarks.pages [sliders] [large] [cold]`."""
 
-import statistics
 import sys
 import tempfile
 import time
@@ -31,20 +30,6 @@ COUNT_FRAMES = """() => {
         if (own === window.counter) requestAnimationFrame(tick);
     })();
 }"""
-# Resolves with the milliseconds from release until both the address and the metrics are new.
-TIME_RELEASE = """() => {
-    const metrics = () => document.querySelector('[data-testid=stMetricValue]').textContent;
-    const before = [location.href, metrics()];
-    window.released = new Promise(done => addEventListener('pointerup', () => {
-        const start = performance.now();
-        (function poll() {
-            const waited = performance.now() - start;
-            const answered = location.href !== before[0] && metrics() !== before[1];
-            if (answered || waited > 5000) done(waited);
-            else setTimeout(poll, 2);
-        })();
-    }, {once: true, capture: true}));
-}"""
 
 
 def drag_rate(page: Page, key: str, seconds: float = 3) -> float:
@@ -60,29 +45,17 @@ def drag_rate(page: Page, key: str, seconds: float = 3) -> float:
     return frames / elapsed
 
 
-def release_times(page: Page, key: str, server: psutil.Process) -> tuple[float, float]:
-    """Median milliseconds until the page has answered, and the server's CPU time a move."""
-    waits, before = [], sum(server.cpu_times()[:2])
-    for share in np.tile([0.1, 0.5, 0.2, 0.7], 5):
-        driving.grab(page, page.locator(f".st-key-{key}"))(share)
-        page.wait_for_timeout(100)
-        page.evaluate(TIME_RELEASE)
-        page.mouse.up()
-        waits.append(page.evaluate("window.released"))
-        page.wait_for_timeout(50)
-    return statistics.median(waits), 1000 * (sum(server.cpu_times()[:2]) - before) / len(waits)
-
-
 def slider_row(name: str, page: Page, knob: str, server: psutil.Process) -> str:
     query = "query" if page.locator(".st-key-query").count() else "row"
+    before = sum(server.cpu_times()[:2])
     rates = drag_rate(page, knob), drag_rate(page, query)
-    wait, cost = release_times(page, knob, server)
-    return f"| {name} | {rates[0]:.0f} | {rates[1]:.0f} | {wait:.0f} | {cost:.1f} |"
+    cost = 1000 * (sum(server.cpu_times()[:2]) - before)
+    return f"| {name} | {rates[0]:.0f} | {rates[1]:.0f} | {cost:.0f} |"
 
 
 SLIDER_HEADER = (
-    "| Screen | Knob, updates/s | Query, updates/s | Release to answer, ms | Server CPU, ms |\n"
-    "|---|--:|--:|--:|--:|"
+    "| Screen | Knob, updates/s | Query, updates/s | Server CPU in both drags, ms |\n"
+    "|---|--:|--:|--:|"
 )
 
 

@@ -16,7 +16,7 @@ from regress_lab.tables.samples import catalogue
 from regress_lab.views.data_choices import open_sample, visit_of
 from regress_lab.views.hero import HEADLINE, INVITATION
 from regress_lab.views.link import Link
-from regress_lab.views.screens import SCREENS, about_rows
+from regress_lab.views.screens import SCREENS
 from regress_lab.views.step_text import Question, step_text
 from regress_lab.views.steps import open_step, step_view, uses_the_data
 from regress_lab.wording import listed
@@ -80,7 +80,7 @@ class Site:
 
         def draw(name: str, link: Link) -> Drawn:
             visit, screen = visit_of(link, self._sources[name]), SCREENS[page]
-            values = {"title": screen.title, "about": about_rows(visit.study)}
+            values = {"title": screen.title, "study": visit.study}
             return Drawn(
                 list(screen.view(link, visit)), values | {"datasets": titles, "data": name}
             )
@@ -131,7 +131,7 @@ class Site:
         blocks = [block for name in step.views for block in step_view(link, visit, name)]
         values = {
             "title": step.title,
-            "about": about_rows(visit.study) if uses_the_data(step) else "",
+            "study": visit.study if uses_the_data(step) else None,
             "text": text,
             "place_of": partial(place_of, number, step),
             "lesson": self._lessons[number],

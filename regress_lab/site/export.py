@@ -1,5 +1,7 @@
 """One screen's sliders and charts, as one file that works offline."""
 
+from typing import Any
+
 from regress_core import InputError
 from regress_lab.lessons.content import lesson_files, read_lesson
 from regress_lab.site.page import render_page, shared_files
@@ -8,7 +10,7 @@ from regress_lab.studies.study import Source
 from regress_lab.views.blocks import Block, Controls, Panel, controls_in, open_panels
 from regress_lab.views.data_choices import visit_of
 from regress_lab.views.link import Link
-from regress_lab.views.screens import EXPORTED_PAGES, SCREENS, about_rows
+from regress_lab.views.screens import EXPORTED_PAGES, SCREENS
 from regress_lab.views.steps import open_step, step_choice, step_view, uses_the_data
 from regress_lab.wording import listed, quoted
 
@@ -40,8 +42,8 @@ def export_page(page: str, link: Link, source: Source) -> str:
         for block in blocks
         if not isinstance(block, Controls | Panel) or getattr(block, "name", None) in opened
     ]
-    about = " · ".join([about_rows(visit.study), *settings]) if names_data else ""
+    values: dict[str, Any] = {"title": title, "blocks": blocks, "settings": settings}
     parcels = Parcels()
-    screen = parcels.add_screen("screen.html", link, title=title, about=about, blocks=blocks)
+    screen = parcels.add_screen("screen.html", link, study=names_data and visit.study, **values)
     plan = {"groups": [{"variants": [{"settings": {}, "screen": screen}]}]}
     return render_page("export.html", title, plan, files=shared_files(), parcels=parcels.scripts)

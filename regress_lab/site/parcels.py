@@ -19,6 +19,7 @@ from regress_lab.site.formulas import markdown
 from regress_lab.views.blocks import Control, open_panels
 from regress_lab.views.knob import position_of
 from regress_lab.views.link import Link
+from regress_lab.views.screens import about_rows
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -29,6 +30,7 @@ TEMPLATES = jinja2.Environment(
 )
 TEMPLATES.filters |= {"markdown": markdown, "kind": lambda part: type(part).__name__}
 TEMPLATES.globals |= {"refusals": REFUSALS, "usual_height": HEIGHT, "position_of": position_of}
+TEMPLATES.globals["about_rows"] = about_rows
 
 
 class Parcels:

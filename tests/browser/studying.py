@@ -28,6 +28,7 @@ expect.set_options(timeout=60_000)
 
 
 def respond(exercise, response, *, right):
+    exercise.locator("input").first.wait_for(state="attached")
     if exercise.get_by_role("textbox").count():
         exercise.get_by_role("textbox").fill(response if right else "-12345")
         exercise.get_by_role("textbox").press("Enter")
@@ -75,4 +76,4 @@ def complete(number, lesson, page, exercise_at, turn):
 
 def words(page):
     """The numbers and sentences that follow the sliders."""
-    return page.locator("[data-text]").all_inner_texts()
+    return page.locator("[data-text]:visible").all_inner_texts()

@@ -6,14 +6,17 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from regress_core import InputError
+from regress_lab.charts.scene import row_at
 from regress_lab.cli import main
 from regress_lab.lessons.checking import REFUSALS, Exact, Measure
 from regress_lab.lessons.content import lesson_files, read_lesson
+from regress_lab.player.packing import pack
 from regress_lab.tables.samples import BUILT_IN
 from tests.browser import webkit
 from tests.browser.driving import CHROMIUM, drawing, grab, settle, upload, visit
@@ -122,7 +125,7 @@ def test_the_explorers_controls_and_sliders_give_the_apps_screen(hosted, page, n
     static.goto("lwr.html")
     static.get_by_label("Dataset").select_option("Motorcycle")
     expect(static.locator(".heading")).to_contain_text("Motorcycle")
-    static.get_by_text("Options").click()
+    static.locator("summary", has_text="Options").click()
     static.get_by_text("Parabola").click()
     expect(static.get_by_label("Parabola")).to_be_focused()
     drawn(static)
@@ -148,8 +151,8 @@ def test_the_explorers_controls_and_sliders_give_the_apps_screen(hosted, page, n
 def test_the_controls_that_exercises_name_are_there(hosted, new_page):
     page = new_page(hosted, **PHONE)
     page.goto("lesson-1.html?step=costs")
-    page.get_by_text("Options").click()
-    page.get_by_label("Error", exact=False).and_(page.locator("select")).select_option("absolute")
+    page.locator("summary", has_text="Options").click()
+    page.get_by_role("combobox", name="Error").select_option("absolute")
     expect(page.locator(".ytitle").last).to_have_text("mean absolute error")
     page.goto("lesson-1.html?step=neighbours&k=20&variable=company+3")
     page.get_by_role("button", name="Set the sliders").click()
@@ -183,6 +186,20 @@ def test_the_page_judges_a_response_as_python_does(hosted, new_page):
             assert judged == verdict, (answer, response)
 
 
+def test_the_page_reads_back_what_python_packs(hosted, new_page, rng):
+    page = new_page(hosted)
+    page.goto("lesson-2.html")
+    wave = rng.normal(size=(3, 4, 5))
+    tables = [wave, 2e9 + wave, 1e-200 * wave, 1e200 * wave, np.where(wave > 1, np.nan, wave)]
+    tables += [rng.integers(0, np.iinfo(kind).max, (3, 1, 5), kind) for kind in ("u1", "u2", "u4")]
+    read = "async bytes => (await unpack(Uint8Array.from(bytes))).tables.map(t => t([7, 2]))"
+    *rows, empty = page.evaluate(read, list(pack({"tables": [*tables, np.empty((3, 1, 0))]})))
+    assert empty == []
+    for table, row in zip(tables, rows, strict=True):
+        spread = np.nanmax(table) - np.nanmin(table) if table.dtype == float else 0
+        np.testing.assert_allclose(row, row_at(table, (7, 2)), 0, 1e-7 * spread)
+
+
 @pytest.mark.parametrize("where", ["site", "app"])
 def test_a_lesson_works_in_a_frame_on_another_site_with_storage_blocked(
     where, hosted, site, browser, tmp_path
@@ -203,6 +220,8 @@ def test_a_lesson_works_in_a_frame_on_another_site_with_storage_blocked(
         frame = page.frames[1]
         respond(frame.locator(".exercise, .st-key-exercise_1"), "380", right=True)
         expect(frame.get_by_text("1 of 24 right")).to_be_visible()
+        frame.locator("input[type=range]").first.press("ArrowRight")
+        frame.wait_for_url("**k=2*")
         frame.get_by_role("button", name="Next:").click()
         expect(frame.locator("h1")).to_have_text("The smallest k, and ties")
         expect(frame.get_by_text("1 of 24 right")).to_be_visible()
