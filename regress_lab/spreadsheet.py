@@ -56,7 +56,7 @@ def to_csv(frame: pd.DataFrame, dialect: Dialect | None = None) -> bytes:
         float_format=lambda number: exactly(number).replace(".", dialect.decimal),
     )
     declaration = f"sep={dialect.separator}{line_end}" * dialect.is_declared
-    return (declaration + text).encode(dialect.encoding)
+    return (declaration + text).encode(dialect.encoding, errors="replace")
 
 
 def to_workbook(frame: pd.DataFrame, sheet_name: str | None = None) -> bytes:

@@ -166,6 +166,16 @@ def test_an_open_file_and_standard_input(tmp_path):
     assert printed.startswith("standard input: 2 rows, 2 columns")
 
 
+def test_the_command_takes_missing_codes():
+    def gaps(*options):
+        text = "x\n1\n2\n4\n-999\n"
+        return CliRunner().invoke(main, ["table", "-", *options], input=text).output
+
+    assert "numbers, 1 gap" in gaps() and "gap" not in gaps("--missing-codes", "none")
+    assert "numbers, 2 gaps" in gaps("--missing-codes", "-999,4")
+    assert "Give numbers" in gaps("--missing-codes", "few")
+
+
 def test_the_command_gives_an_error_in_one_line(tmp_path):
     result = CliRunner().invoke(main, ["table", str(tmp_path / "absent.csv")])
     assert result.exit_code == 1

@@ -188,6 +188,13 @@ def test_odd_rows_are_kept_and_a_units_row_is_not():
         np.testing.assert_array_equal(read_new_rows(table, rows).frame["x"], expected)
 
 
+def test_the_tables_separator_holds():
+    table = read_files(
+        [("a", b"x:y\n1:2\n")], Reading(separator=":"), test_file=("b", b"x:y\n3:4\n")
+    )
+    assert table.frame["y"].tolist() == [2, 4]
+
+
 def test_the_tables_encoding_holds():
     table = read_table("długość,y\n1,2\n".encode("cp1250"), Reading(encoding="cp1250"))
     for encoding in "cp1250", "utf-8":

@@ -56,19 +56,16 @@ class Column:
         filled[text.index.to_numpy() - self.values.index[0]] = True
         return filled
 
-    def settled(self, known: Style | None) -> "Column":
-        """With its kind decided, which waits until the rows that are not data have gone."""
+    def settle(self) -> None:
+        """Decide the kind for good, which waits until the rows that are not data have gone."""
         currencies = self.style.units.currencies
-        if known:
-            return replace(self, style=replace(known, kind="text"))
-        if self._is_text() or (len(currencies) > 1 and not self.style.units.currency):
-            mixed = f"mixes currencies ({listed(currencies)}), so it was left as text."
-            style = Style("text", levels=levels_like_gaps(self.text))
-            return replace(self, style=style, assumed=[mixed] * (len(currencies) > 1))
-        if self.style.kind == "number" and (dates := _compact_dates(self.values)) is not None:
-            assumed = f"holds dates written as numbers, such as {self.values.min():.0f}."
-            return replace(self, values=dates, style=Style("date"), assumed=[assumed])
-        return self
+        is_mixed = len(currencies) > 1 and not self.style.units.currency
+        if is_mixed or self._is_text():
+            self.style = Style("text", levels=levels_like_gaps(self.text))
+            self.assumed = [f"mixes currencies ({listed(currencies)}), so it is text."] * is_mixed
+        elif self.style.kind == "number" and (dates := _compact_dates(self.values)) is not None:
+            self.assumed = [f"holds dates written as numbers, such as {self.values.min():.0f}."]
+            self.values, self.style = dates, Style("date")
 
     def typed(self) -> pd.Series:
         if self.style.kind != "text":

@@ -14,14 +14,17 @@ from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.reading.blocks import GAPS, BlockReader
 from regress_lab.tables.reading.cells import is_comment
 from regress_lab.tables.reading.grid import Grid, Request
-from regress_lab.tables.reading.layout import EMPTY, HEAD_ROWS, find_layout, with_lined_up_names
+from regress_lab.tables.reading.layout import EMPTY, HEAD_ROWS, find_layout
+from regress_lab.tables.reading.lined_up import with_lined_up_names
 from regress_lab.tables.reading.numerals import shown_mark
 from regress_lab.tables.reading.ragged import Mender
 from regress_lab.tables.reading.separator import ALIGNED, NAMES, checked, find_separator, records
 
 
 def read_delimited(data: bytes, request: Request) -> Grid:
-    reading, usual = request.reading, request.like.reading if request.like else request.reading
+    reading, known = request.reading, request.known_names
+    usual = request.like.reading if request.like else reading
+    usual = replace(usual, decimal=reading.decimal or usual.decimal)
     has_bom = data.startswith(codecs.BOM_UTF8)
     data, encoding = _as_utf8(data, reading.encoding, usual.encoding)
     lines = _head_lines(data)
@@ -29,45 +32,40 @@ def read_delimited(data: bytes, request: Request) -> Grid:
     if declared := re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0], re.IGNORECASE):
         reading = replace(reading, separator=reading.separator or declared[1])
         data, lines = data[data.find(b"\n") :], ["\n", *lines[1:]]
-    known = request.known_names
-    separator = checked(
-        reading.separator or find_separator(lines, reading.decimal or usual.decimal, known)
-    )
+
+    separator = checked(reading.separator or find_separator(lines, usual, known))
     head = list(records(lines, separator))
     limits().check_shape(0, max(map(len, head)) - 1)
     layout = find_layout(head, reading.header_row, known, separator)
     if separator in (" ", ALIGNED) and not layout.header_row and reading.header_row is None:
         layout = with_lined_up_names(layout, lines)
-    names = layout.names
-    body = [row for row in head[layout.start :] if any(row) and not is_comment(row, len(names))]
-    sample = [cell for row in body[: max(5, 4000 // len(names))] for cell in row]
-    grid = Grid(
-        names,
-        [],
-        replace(reading, separator=separator, header_row=layout.header_row, encoding=encoding),
-        list(layout.notes),
-        reading.decimal or shown_mark(sample),
-    )
-    if separator != "," and len(names) > 1:
-        grid.notes.insert(0, f"Cells are separated by {NAMES.get(separator, repr(separator))}.")
-    if len(names) == 1:  # nothing shows which separator its maker uses
-        own = ";" if "," in (grid.mark, usual.decimal) else ","
-    else:
-        own = "\t" if separator == ALIGNED else separator
-    grid.dialect = Dialect(own, ".", "utf_8_sig" if has_bom else encoding, line_end, bool(declared))
+    width = len(layout.names)
+    body = [row for row in head[layout.start :] if any(row) and not is_comment(row, width)]
+    sample = (cell for row in body[: max(5, 4000 // width)] for cell in row)
+    mark = reading.decimal or shown_mark(sample)
 
+    reading = replace(reading, separator=separator, header_row=layout.header_row, encoding=encoding)
+    grid = Grid(layout.names, [], reading, list(layout.notes), mark)
+    if separator != "," and width > 1:
+        grid.notes.insert(0, f"Cells are separated by {NAMES.get(separator, repr(separator))}.")
+    # Further rows are read as text, so that their table's styles can apply and no cell changes.
+    is_verbatim = request.keep_all or request.like is not None
+    as_text = range(width) if is_verbatim else _text_columns(body, grid)
+    # Spaces belong to such a cell, unless they lead up to its quotation mark.
+    strip = not is_verbatim or bool(re.search(re.escape(separator).encode() + b' +"', data))
     stream = io.BytesIO(data)
     for _ in islice(records(map(bytes.decode, stream), separator), layout.start):
         pass
-    named = max((at for at, name in enumerate(names, 1) if name), default=len(names))
-    is_verbatim = request.keep_all or request.like is not None
-    as_text = range(len(names)) if is_verbatim else _text_columns(body, grid)
-    # Spaces belong to a cell, unless they lead up to its quotation mark.
-    strip = not is_verbatim or re.search(re.escape(separator).encode() + b' +"', data) is not None
-    mender = Mender(separator, len(names), named)
-    reader = BlockReader(separator, grid.mark or ".", len(names), mender, as_text, strip)
+    named = max((at for at, name in enumerate(layout.names, 1) if name), default=width)
+    mender = Mender(separator, width, named)
+    reader = BlockReader(separator, mark or ".", width, mender, as_text, strip)
     grid.columns = reader.read(data, stream.tell(), layout.start + 1)
     grid.notes += mender.notes()
+
+    if width == 1:  # nothing shows which separator its maker uses
+        separator = ";" if "," in (mark, usual.decimal) else ","
+    separator, encoding = separator.replace(ALIGNED, "\t"), "utf_8_sig" if has_bom else encoding
+    grid.dialect = Dialect(separator, ".", encoding, line_end, bool(declared))
     return grid
 
 

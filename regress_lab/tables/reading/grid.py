@@ -33,7 +33,9 @@ class Grid:
     mark: Mark | None = None  # the decimal mark, where the first rows show it
     sheets: tuple[str, ...] = ()
     dialect: Dialect | Literal["workbook"] | None = None  # None if every row is known to be data
-    originals: list[pd.Series] | None = None  # a sheet's cells, each of its own type
+    originals: list[pd.Series] = field(
+        default_factory=list
+    )  # a sheet's cells, each of its own type
 
 
 def frame_grid(frame: pd.DataFrame, reading: Reading) -> Grid:

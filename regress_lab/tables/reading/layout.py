@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 import numpy as np
 
 from regress_core import InputError
-from regress_lab.tables.names import default_name, folded
+from regress_lab.tables.names import folded
 from regress_lab.tables.reading.cells import (
     JUDGED_COLUMNS,
     Row,
@@ -201,9 +200,9 @@ def find_layout(
             header = first
     if header is None:
         start = _start_without_header(head, first or 0, header_row)
-        return Layout([""] * head.width, 0, start, _skipped(rows[:start]))
+        return Layout([""] * head.width, 0, start, about_skipped(rows[:start]))
 
-    notes, start = _skipped(rows[:header]), header + 1
+    notes, start = about_skipped(rows[:header]), header + 1
     for at in range(start, first or 0):
         if any(rows[at]) and not head.comment[at]:
             # New rows may be too few to tell a stray word from a unit.
@@ -275,32 +274,7 @@ def _one_for_each_field(names: list[str], body: Sequence[Row], separator: str) -
     return ["", *names] if is_labelled else names
 
 
-def with_lined_up_names(layout: Layout, lines: Sequence[str]) -> Layout:
-    """Where no line has a word for each column, a column takes the words that stand above it."""
-    above = [at for at in range(layout.start) if re.search(r"\w", lines[at])][-3:]
-    texts = {at: re.sub(r"^[#%]+ ", "  ", lines[at].expandtabs()) for at in above}
-    heading = list(takewhile(lambda at: _is_lined_up(texts[at]), reversed(above)))[::-1]
-    spans = [cell.span() for cell in re.finditer(r"\S+", lines[layout.start].expandtabs())]
-    if not heading or len(spans) != len(layout.names):
-        return layout
-    starts, ends = np.transpose(spans)
-    words: list[list[str]] = [[] for _ in spans]
-    for at in heading:
-        for word in re.finditer(r"\S+", texts[at]):
-            overlaps = np.minimum(ends, word.end()) - np.maximum(starts, word.start())
-            words[overlaps.argmax()].append(word[0])
-    if sum(map(bool, words)) < 2:
-        return layout
-    names = [" ".join(each) or default_name(at) for at, each in enumerate(words)]
-    skipped = _skipped([line.split() for line in lines[: heading[0]]])
-    return Layout(names, heading[-1] + 1, layout.start, skipped)
-
-
-def _is_lined_up(line: str) -> bool:
-    return bool(re.search(r"^ {5}|\S  +\S", line)) and not re.search("[:=]", line)
-
-
-def _skipped(rows: Sequence[Row]) -> list[str]:
+def about_skipped(rows: Sequence[Row]) -> list[str]:
     titles = [" ".join(row) for row in rows if any(row)]
     if not titles:
         return []

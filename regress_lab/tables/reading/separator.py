@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from regress_core import InputError
+from regress_lab.settings import Reading
 from regress_lab.tables.reading.cells import first_kinds, is_comment, is_rule, kind_of
 from regress_lab.tables.reading.layout import count_names, find_block
 from regress_lab.tables.reading.numerals import marks_of
@@ -50,13 +51,13 @@ def checked(separator: str) -> str:
     return separator
 
 
-def find_separator(lines: Sequence[str], decimal: str | None, known: Collection[str]) -> str:
+def find_separator(lines: Sequence[str], usual: Reading, known: Collection[str]) -> str:
     """The one that shows the most `known` names; else the one that gives the best block of data."""
     lines = [line for line in lines if line.strip()]
     lines = lines[:_JUDGED_LINES] + lines[_JUDGED_LINES:][-_JUDGED_LINES:]
     tables = {
         separator: list(records(lines, separator))
-        for separator in NAMES
+        for separator in dict.fromkeys([*NAMES, usual.separator or ","])
         if any(separator in line for line in lines) or separator == " "
     }
     names = {each: max(count_names(rows, known)) for each, rows in tables.items()}
@@ -64,7 +65,7 @@ def find_separator(lines: Sequence[str], decimal: str | None, known: Collection[
         return max(names, key=names.__getitem__)
     scores = {each: _score(rows) for each, rows in tables.items()}
     plain = [line.strip() for line in lines if not is_comment([line.strip()])]
-    if _is_one_column(plain, decimal, any(scores.values())):
+    if _is_one_column(plain, usual.decimal, any(scores.values())):
         return "\t"
     if not any(scores.values()):
         with_text = (s for s, rows in tables.items() if s.strip(" ") and _is_even(rows))

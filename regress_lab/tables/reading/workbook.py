@@ -66,7 +66,7 @@ def sheet_grid(columns: Sequence[SheetColumn], first_row: int, request: Request)
         layout.notes,
         reading.decimal or shown_mark(typed_in),
         dialect="workbook",
-        originals=originals or None,
+        originals=originals,
     )
 
 
