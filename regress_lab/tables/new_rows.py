@@ -15,7 +15,8 @@ from regress_lab.tables.reading.workbook import cell_text
 from regress_lab.tables.table import Table
 
 NewRows: TypeAlias = Table | pd.DataFrame | pd.Series | Mapping[str, Any] | bytes
-_PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:\.0|\.[0-9]*[1-9])?"  # not 007, +44, 1.10 or 12E3
+# Numbers that are written again as they were: not 007, +44, 1.10 or 12E3.
+_WHOLE, _FRACTION = r"-?(?:0|[1-9][0-9]{0,14})", r"(?:\.0|\.[0-9]*[1-9])?"
 
 
 class Written(NamedTuple):
@@ -54,7 +55,8 @@ def with_columns(rows: Table, added: pd.DataFrame) -> pd.DataFrame:
     """
     written = _cells(rows)
     if rows.dialect:
-        written = written.set_axis(rows.frame.columns, axis=1).apply(_of_one_type)
+        written = written.set_axis(rows.frame.columns, axis=1)
+        written = written.apply(lambda column: _of_one_type(column, rows.styles[column.name].mark))
     return _joined(written, added)
 
 
@@ -81,12 +83,13 @@ def _cells(rows: Table) -> pd.DataFrame:
     return rows.frame if rows.written is None else rows.written
 
 
-def _of_one_type(column: pd.Series) -> pd.Series:
+def _of_one_type(column: pd.Series, mark: str | None) -> pd.Series:
     column = column.infer_objects()
     if column.dtype == object:
         return column.map(cell_text, na_action="ignore").astype("str")
-    if column.dtype == "str" and column.dropna().str.fullmatch(_PLAIN_NUMBER).all():
-        return column.astype("int64" if column.str.fullmatch("-?[0-9]+").all() else float)
+    plain = _WHOLE if mark == "," else _WHOLE + _FRACTION  # with decimal commas, 2.701 is 2701
+    if column.dtype == "str" and column.dropna().str.fullmatch(plain).all():
+        return column.astype("int64" if column.str.fullmatch(_WHOLE).all() else float)
     return column
 
 

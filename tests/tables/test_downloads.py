@@ -107,7 +107,8 @@ def test_commented_names_above_commented_units():
             "t,x,y\nSt Ives,1,2\nNew Town,,\n",
             {"t": ["St Ives", "New Town"], "x": [1, GAP], "y": [2, GAP]},
         ),
-        ("x,y\n1,2\n#2,9\n3,5\n", {"x": [1, 3], "y": [2, 5]}),
+        ("x,y\n1,2\n#2.5,9\n3,5\n", {"x": [1, 3], "y": [2, 5]}),
+        ("n,y\n1,2\n# 2,9\n3,5\n", {"n": [1, GAP, 3], "y": [2, 9, 5]}),
         ("at y\n# 7 2\n# 9 5\n", {"at": ["# 7", "# 9"], "y": [2, 5]}),
     ],
 )

@@ -127,6 +127,11 @@ def test_the_file_comes_back_in_its_dialect(text, encoding, expected, suffix):
     assert written(text.encode(encoding)) == (expected.encode(encoding), suffix)
 
 
+def test_a_point_that_groups_thousands_is_given_back_as_text():
+    rows = read_new_rows(GERMAN, b"area;wind\n2.701;3\n")
+    assert with_columns(rows, pd.DataFrame(index=[0])).iloc[0].tolist() == ["2.701", 3]
+
+
 def test_a_workbook_comes_back_as_one():
     cells = ["01393", 1.5, datetime(2024, 3, 8, 12), time(6, 30), timedelta(hours=26), True, "#N/A"]
     book = xlsx(Notes=[[1, 2]] * 20, New=[["zip", "x", *"abcde"], cells])

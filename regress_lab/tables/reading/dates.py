@@ -73,7 +73,7 @@ _FORMS = [
         r"(?:[t_ ]?(?P<hour>\d\d):?(?P<minute>[0-5]\d)?:?(?P<second>[0-5]\d)?)?)?",
     )
 ]
-_ANY_FORM = re.compile(re.sub(r"\(\?P<\w+>", "(?:", "|".join(_FORMS)), re.ASCII)
+_ANY_FORM = re.sub(r"\(\?P<\w+>", "(?:", "|".join(_FORMS))  # slow to compile, so on first use
 _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?"
 _NO_DATE = np.datetime64("NaT", "us")
 
@@ -94,7 +94,8 @@ class Dates(NamedTuple):
 
 def is_date(cell: str) -> bool:
     """Digits alone, as in 20230105, are a number unless their whole column proves to be dates."""
-    return len(cell) < 80 and not cell.isdecimal() and bool(_ANY_FORM.match(cell.lower()))
+    could_be = len(cell) < 80 and not cell.isdecimal() and re.search(r"\d\d", cell)
+    return bool(could_be and re.match(_ANY_FORM, cell.lower(), re.ASCII))
 
 
 def is_clock(cell: str) -> bool:

@@ -29,6 +29,7 @@ _NOTE = (
     rf"(?i)(?:{COMMENT_SIGN}|[*©†(]|[-=_:+| ]{{3,}}$"
     r"|(?:sources?|notes?|quelle|fuente|exported|generated|created|end of)\b)"
 )
+_NUMBERED = r"# ?[0-9]+"  # an order or a sample, and no comment
 _MOST_SUMMARIES = 500  # more are a level of their column
 
 
@@ -69,9 +70,9 @@ def _notes(columns: Sequence[Column], first_is_measured: bool, valueless: pd.Ind
     if words.empty or not (len(valueless) or first_is_measured):
         return set()
     alone = words[words.index.isin(valueless)]
-    notes = set(alone.index[alone.str.match(_NOTE)])
+    notes = set(alone.index[alone.str.match(_NOTE) & ~alone.str.fullmatch(_NUMBERED)])
     if first_is_measured:  # a value belongs here
-        notes |= set(words.index[words.str.match(COMMENT_SIGN)])
+        notes |= set(words.index[words.str.match(COMMENT_SIGN) & ~words.str.fullmatch(_NUMBERED)])
         if beside := [column.text.index for column in columns[1:]]:
             notes |= set(alone.index.difference(np.concatenate(beside)))
     return notes
@@ -86,7 +87,7 @@ def _footer(columns: Sequence[Column], values: np.ndarray, most: int) -> list[in
     thin: list[tuple[int, list[str], bool]] = []
     for row, count in zip(rows[::-1][:FOOTER_ROWS], values[::-1], strict=False):
         label = columns[0].words.get(row, "")
-        is_worded = bool(re.match(rf"{_NOTE}|.*:$", label)) and not re.match(r"# ?\d", label)
+        is_worded = bool(re.match(rf"{_NOTE}|.*:$", label)) and not re.fullmatch(_NUMBERED, label)
         if count > (is_worded and most > 1):
             break
         words = [column.words[row] for column in columns if row in column.words.index]
