@@ -1,7 +1,8 @@
 """A local model that tunes itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +14,7 @@ from regress_core.kriging.columns import Columns
 from regress_core.kriging.covariance import Covariance, Observations
 from regress_core.kriging.model import Kriging
 from regress_core.kriging.onward import onward
-from regress_core.kriging.tuning import tune
+from regress_core.kriging.tuning import restored, tune
 from regress_core.scaling import column_scales
 from regress_core.splits import random_folds, sample_rows
 
@@ -60,6 +61,20 @@ class AutoLocal(Regressor):
             return model
 
         return fit
+
+    @property
+    def tuning_(self) -> dict[str, list[float]] | None:
+        """What tuning has learned, as plain numbers for `fit_tuned`."""
+        learned = self._kriging.covariance.settings._asdict() if self._kriging else {}
+        return {name: values.tolist() for name, values in learned.items()} or None
+
+    def fit_tuned(self, X: ArrayLike, y: ArrayLike, tuning: Mapping[str, list[float]]) -> Self:
+        """Repeat an earlier fit to the same rows, from its `tuning_`."""
+        self._take(X, y)
+        distinct, observed = self._start()
+        columns = Columns(distinct, observed.means, self._sample(len(distinct)))
+        self._kriging = Kriging(restored(columns, tuning), distinct, observed)
+        return self
 
     def _start(self) -> tuple[Floats, Observations]:
         as_count(self.seed, "seed", least=0)

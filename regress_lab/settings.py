@@ -57,6 +57,7 @@ class Settings:
     seed: int = 0
     model: ModelChoice = "recommended"
     keep_typos: bool = False  # whether to fit rows whose target looks mistyped
+    rows_left_out: tuple[int, ...] = ()  # counted from 1, below the header
 
     def __post_init__(self) -> None:
         _check_type(self, "reading", Reading, "a Reading")
@@ -64,6 +65,10 @@ class Settings:
         for name in "target", "split_column":
             _check_type(self, name, str | None, "a column's name")
         _store_list(self, "logged", str, "names, such as ['price']")
+        _store_list(self, "rows_left_out", Real, "row numbers, such as [7]")
+        _store(
+            self, "rows_left_out", tuple(sorted({as_count(n, "A row") for n in self.rows_left_out}))
+        )
         self._store_roles()
         if self.split is not None:
             check_choice(self.split, "split", get_args(SplitRule))

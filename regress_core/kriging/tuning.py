@@ -1,7 +1,10 @@
 """Find the settings under which the observed targets are most probable."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
+from regress_core.checks import InputError
 from regress_core.kriging.columns import Columns, Features
 from regress_core.kriging.covariance import (
     LEAST_NOISE,
@@ -72,6 +75,16 @@ def tune(columns: Columns, features: Features, observed: Observations) -> Covari
     detail = {"detail": np.log([np.mean(residuals**2)]), "detail_scales": np.log(scales)}
     start = Covariance(columns, covariance.settings._replace(**detail))
     return _descend(start, prior._replace(**detail), features, observed)
+
+
+def restored(columns: Columns, stored: Mapping[str, list[float]]) -> Covariance:
+    sizes = {name: len(values) for name, values in starting_settings(columns)._asdict().items()}
+    if stored.get("detail"):
+        sizes |= {"detail": 1, "detail_scales": len(columns.used)}
+    is_sane = all(np.all(np.abs(values) < 50) for values in stored.values())
+    if not is_sane or {name: len(values) for name, values in stored.items()} != sizes:
+        raise InputError("The stored tuning does not fit these rows. Fit the model again.")
+    return Covariance(columns, Settings(**{name: np.array(stored[name], float) for name in sizes}))
 
 
 def _descend(

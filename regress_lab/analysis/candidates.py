@@ -1,7 +1,7 @@
 """The models that Predict compares, and how each is tuned on no rows but those that it is given."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -128,6 +128,13 @@ def _with_one_tuning(dataset: Dataset, tuning_rows: Rows) -> Learn:
         return Fitted(fit(X, dataset.y[rows]), transform)
 
     return learn
+
+
+def with_stored_tuning(dataset: Dataset, rows: Rows, tuning: Mapping[str, list[float]]) -> Fitted:
+    transform, X = dataset.learn(rows)
+    return Fitted(
+        AutoLocal(seed=dataset.settings.seed).fit_tuned(X, dataset.y[rows], tuning), transform
+    )
 
 
 def describe(dataset: Dataset, name: str, fitted: Fitted) -> str:

@@ -19,15 +19,17 @@ from regress_core.scoring import Learn
 from regress_lab.analysis import candidates, questions
 from regress_lab.analysis.candidates import VARIANTS, Setting
 from regress_lab.analysis.cautions import Caution, find_cautions
+from regress_lab.analysis.effects import Effects, find_effects
 from regress_lab.analysis.errors import Error
+from regress_lab.analysis.future import next_rows
+from regress_lab.analysis.importance import error_rises
 from regress_lab.analysis.predictions import Predictions
 from regress_lab.analysis.predictor import Predictor
 from regress_lab.analysis.questions import Question
 from regress_lab.analysis.routing import predict_rows
 from regress_lab.analysis.scores import Score, cross_validate, score_test_rows
-from regress_lab.analysis.sentences import sentences
-from regress_lab.analysis.shares import column_shares
-from regress_lab.analysis.verdict import Verdict, in_sentence, judge
+from regress_lab.analysis.sentences import about_the_question, about_the_verdict
+from regress_lab.analysis.verdict import Verdict, in_sentence, judge, with_unit
 from regress_lab.settings import ModelChoice, Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
 from regress_lab.studies.progress import Watcher, unwatched
@@ -37,9 +39,10 @@ from regress_lab.tables.frames import table_of_frame
 from regress_lab.tables.new_rows import NewRows, read_new_rows
 from regress_lab.tables.structure.find import Structure
 from regress_lab.tables.table import Table
-from regress_lab.wording import counted
+from regress_lab.wording import counted, named
 
 T = TypeVar("T")
+MOST_EFFECTS = 9
 # On a busy machine, the threads of BLAS wait for each other, and fits take ten times as long.
 _one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
@@ -57,6 +60,7 @@ class Analysis:
         self._in_full: dict[str, Score] = {}  # held here too, as the cache may let one go
         self._asked: dict[Question, Analysis] = {}
         self._spread = 1.0  # of the new rows' likely error, against the validated one
+        self._known = study.source.known.get(self.dataset.task, {})
         work = partial(structure_of, self.table, study.dataset)
         self.structure = structure or self._step(("structure",), "Looking at the rows", work)
         self.clock = self.structure.timeline.clock if self.structure.timeline else None
@@ -101,8 +105,8 @@ class Analysis:
     @property
     def model(self) -> str:
         """The model that predicts: the recommended one, unless the settings name another."""
-        named = self.dataset.settings.model
-        return named if named in self.titles else self.verdict.recommended
+        wanted = self.dataset.settings.model
+        return wanted if wanted in self.titles else self.verdict.recommended
 
     @cached_property
     def test(self) -> Score | None:
@@ -110,8 +114,10 @@ class Analysis:
             return None
 
         def work() -> Score:
-            tuned = None if self.setting else self.score(self.model).learn
-            return score_test_rows(self.seen, self.model, tuned or self._learner(self.seen.train))
+            score = self.score(self.model)
+            is_tuned = score.serves_all and not self.setting
+            learn = score.learners[-1] if is_tuned else self._learner(self.seen.train)
+            return score_test_rows(self.seen, self.model, learn)
 
         return self._step(("test", self.model), "Scoring the test rows", work)
 
@@ -134,7 +140,10 @@ class Analysis:
         rows, score = self.seen.fitted_rows, self.in_full(self.model)
 
         def work() -> Predictor:
-            fitted = self._learner(rows)(rows)
+            if tuning := self._known.get(("tuning", self.model)):
+                fitted = candidates.with_stored_tuning(self.seen, rows, tuning)
+            else:
+                fitted = self._learner(rows)(rows)
             about = candidates.describe(self.seen, self.model, fitted)
             return Predictor(self.seen.trained_on(rows), fitted, score, about)
 
@@ -142,10 +151,19 @@ class Analysis:
 
     @cached_property
     def importances(self) -> pd.Series:
-        """Each variable's share in AutoLocal's predictions."""
-        fit = self.predictor.fit if self.model == "auto" else None
-        key = ("importances", fit is None)
-        return self._step(key, "Weighing the columns", lambda: column_shares(self.seen, fit))
+        """How much the error grows when each variable is shuffled; largest first."""
+        work = partial(error_rises, self._blind, self.score(self.model))
+        return self._step(("importances", self.model), "Weighing the variables", work)
+
+    @cached_property
+    def effects(self) -> Effects:
+        """Those of the most important variables."""
+        names = (
+            self.importances.index[:MOST_EFFECTS] if len(self.seen.names) > 1 else self.seen.names
+        )
+        predictor = self.predictor
+        work = partial(find_effects, predictor.dataset, predictor.predict, list(names))
+        return self._step(("effects", self.model), "Finding the effects", work)
 
     @cached_property
     def choices(self) -> dict[Question, Settings]:
@@ -183,7 +201,38 @@ class Analysis:
 
     def sentences(self) -> list[str]:
         """What follows the headline: its reasons, its question, and other errors."""
-        return sentences(self)
+        return about_the_verdict(self) + about_the_question(self)
+
+    @property
+    def summary(self) -> str:
+        """The model that predicts, and its error, in a sentence."""
+        error, question = with_unit(self.dataset, self.error), questions.QUESTIONS[self.question]
+        return f"For {question}, {in_sentence(self.model)} is typically off by {error}."
+
+    def next_rows(self, count: int) -> pd.DataFrame:
+        """The next `count` times of a series, for `predict`. Fill in any other variables."""
+        later = self.asking("later").dataset
+        if later.timeline is None:
+            raise InputError(
+                "These rows do not seem to follow each other in time, so none comes next. "
+                "Split them by time to forecast all the same."
+            )
+        return next_rows(self.table, later, later.timeline, count)
+
+    def needed_in(self, rows: pd.DataFrame) -> list[str]:
+        """The variables that are empty in some next rows, though the forecast depends on them."""
+        if self.asking("later").model in ("mean", "last", "season"):
+            return []
+        return [name for name in rows if rows[name].isna().any()]
+
+    def forecast(self, count: int) -> Predictions:
+        """The next `count` steps of a series that needs no other variable."""
+        if needed := self.needed_in(rows := self.next_rows(count)):
+            raise InputError(
+                f"This forecast needs future values of {named(needed)}. Give them as new rows to "
+                "predict, or leave those columns out."
+            )
+        return self.asking("later").predict(rows)
 
     def read(self, data: bytes, reading: Reading | None = None) -> Table:
         """A file of rows to predict, with doubtful numbers and dates read as in the table."""
@@ -207,6 +256,8 @@ class Analysis:
 
     def _step(self, key: tuple[Hashable, ...], doing: str, work: Callable[[], T]) -> T:
         """Hiding or revealing the test rows changes no step, so both share one result."""
+        if key in self._known:
+            return self._known[key]
         with _one_thread():
             return self.study.without_test_rows().remember(("analysis", *key), work, doing)
 

@@ -71,6 +71,10 @@ class Predictor:
                 self._filler(X), typical=np.searchsorted(dataset.train, rows)
             )
 
+    def predict(self, X: Floats) -> Floats:
+        """For rows with no gaps but the table's own, in the user's units."""
+        return self.dataset.outcome.to_user(self.dataset.bounded(self.fit.predict(X)))
+
     def answer(self, X: Floats, horizons: Floats | None) -> Answers:
         dataset = self.dataset
         queries = self.fit.transform(dataset.filled(X))

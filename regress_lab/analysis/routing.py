@@ -13,7 +13,6 @@ from regress_lab.analysis.predictions import (
     far_remark,
 )
 from regress_lab.analysis.questions import QUESTIONS, questions_asked, with_one_date
-from regress_lab.analysis.verdict import in_sentence, with_unit
 from regress_lab.tables.table import Table
 
 if TYPE_CHECKING:
@@ -36,11 +35,7 @@ def predict_rows(analysis: "Analysis", rows: Table) -> Predictions:
         far[at], spreads[at] = answers.far & ~new.blank, answers.spreads
         queries[at] = np.fromiter(answers.queries, object, len(at))
 
-        said = {}
-        if own is not analysis:
-            error = with_unit(own.dataset, own.error)
-            kind = f"For {QUESTIONS[question]}, {in_sentence(own.model)} predicts"
-            said[f"{kind}; it is typically off by {error}."] = ~new.blank
+        said = {} if own is analysis else {own.summary: ~new.blank}
         said |= new.faults | {far_remark(own.seen, new.X[far[at]]): far[at]}
         for text, about in said.items():
             if about.any():

@@ -30,7 +30,21 @@ class Score:
     raw: Floats  # the predictions on the model's own scale, which may be a log
     clusters: Rows | None
     horizons: Floats | None  # of forecasts: how far each lay beyond its fit's last time
-    learn: Learn | None = None  # with the last tuning, if that can serve all the training rows
+    learners: tuple[Learn, ...] = ()  # how each round was fitted, with its tuning
+    serves_all: bool = False  # whether the last tuning can serve all the training rows
+
+    @classmethod
+    def of(
+        cls,
+        dataset: Dataset,
+        name: str,
+        rows: Rows,
+        raw: Floats,
+        clusters: Rows | None,
+        horizons: Floats | None,
+    ) -> "Score":
+        actual, predicted = map(dataset.outcome.to_user, (dataset.y[rows], raw))
+        return cls(name, rows, actual, predicted, raw, clusters, horizons)
 
     @property
     def title(self) -> str:
@@ -39,6 +53,12 @@ class Score:
     @property
     def residuals(self) -> Floats:
         return self.actual - self.predicted
+
+    @property
+    def r_squared(self) -> float:
+        """The share of the target's variance, on these rows, that the predictions account for."""
+        spread = measure(self.actual - self.actual.mean(), None).rmse
+        return 1 - min(self.error.rmse / spread, 1e100) ** 2 if spread else np.nan
 
     @cached_property
     def error(self) -> Error:
@@ -57,7 +77,8 @@ def cross_validate(dataset: Dataset, name: str) -> Score:
     learners, blocks = zip(*in_threads(predict, parts, report), strict=True)
     serves_all = len(parts[-1][0]) >= share * len(dataset.train)
     score = _score(dataset, name, [block for part in blocks for block in part])
-    return replace(score, learn=learners[-1] if serves_all else None)
+    by_round = (learn for learn, part in zip(learners, parts, strict=True) for _ in part[1])
+    return replace(score, learners=tuple(by_round), serves_all=serves_all)
 
 
 def score_test_rows(dataset: Dataset, name: str, learn: Learn) -> Score:
@@ -89,8 +110,5 @@ def _predict(dataset: Dataset, learn: Learn, rounds: Sequence[Round]) -> list[_B
 
 def _score(dataset: Dataset, name: str, blocks: Sequence[_Block]) -> Score:
     rows, raw, horizons = map(np.concatenate, zip(*blocks, strict=True))
-    actual, predicted = map(dataset.outcome.to_user, (dataset.y[rows], raw))
     clusters = None if dataset.plan.clusters is None else dataset.plan.clusters[rows]
-    return Score(
-        name, rows, actual, predicted, raw, clusters, None if dataset.times is None else horizons
-    )
+    return Score.of(dataset, name, rows, raw, clusters, None if dataset.times is None else horizons)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from regress_lab.analysis.questions import QUESTIONS, finding
+from regress_lab.analysis.questions import finding
 from regress_lab.analysis.verdict import in_sentence, with_unit
 from regress_lab.notation import figures
 from regress_lab.wording import counted
@@ -13,12 +13,19 @@ if TYPE_CHECKING:
     from regress_lab.analysis.job import Analysis
 
 
-def sentences(analysis: "Analysis") -> list[str]:
+def about_the_verdict(analysis: "Analysis") -> list[str]:
     dataset, chosen = analysis.dataset, in_sentence(analysis.model)
     said = list(analysis.verdict.reasons)
     if analysis.model != analysis.verdict.recommended:
         error = with_unit(dataset, analysis.error)
         said.append(f"You chose {chosen}, which is typically off by {error}.")
+    if (
+        share := analysis.in_full(analysis.model).r_squared
+    ) > 0.005 and analysis.question != "later":
+        digits = 2 + (share > 0.995) + (share > 0.9995)
+        said.append(
+            f"Its R² is {share:.{digits}f}, where 1 is perfect and 0 is as good as the mean."
+        )
     if analysis.setting:
         said.append(analysis.setting.sentence(analysis.seen))
     if test := analysis.test:
@@ -32,13 +39,13 @@ def sentences(analysis: "Analysis") -> list[str]:
             f"Counting the {mistyped} whose target looks mistyped, the error would be "
             f"{figures(error_with_typos(analysis), 3)}."
         )
-    if found := finding(analysis.structure, analysis.question):
-        said.append(found)
-    return said + [
-        f"For {QUESTIONS[other.question]}, {in_sentence(other.model)} is off by "
-        f"{with_unit(dataset, other.error)}."
-        for other in analysis.others
-    ]
+    return said
+
+
+def about_the_question(analysis: "Analysis") -> list[str]:
+    """Which question the errors answer, and the errors for the others."""
+    found = finding(analysis.structure, analysis.question)
+    return [found] * bool(found) + [other.summary for other in analysis.others]
 
 
 def error_with_typos(analysis: "Analysis") -> float:

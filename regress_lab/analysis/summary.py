@@ -14,7 +14,7 @@ from regress_lab.wording import counted, quoted
 def as_data(analysis: Analysis) -> dict[str, Any]:
     """Ready for JSON, in which a number that is not finite becomes null."""
     dataset, verdict = analysis.dataset, analysis.verdict
-    setting = analysis.setting
+    setting, r_squared = analysis.setting, analysis.in_full(analysis.model).r_squared
     return {
         "target": dataset.target,
         "training_rows": len(dataset.train),
@@ -27,6 +27,7 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
             for name, score in verdict.scores.items()
         },
         "error": _numbers(analysis.error),
+        "r_squared": r_squared if math.isfinite(r_squared) else None,
         "question": analysis.question,
         "other_questions": {
             other.question: {"model": other.model} | _numbers(other.error)

@@ -118,6 +118,11 @@ def _notes(dataset: Dataset) -> list[str]:
     notes, plan = [], dataset.refitting_plan
     if plan.is_sample:
         notes.append(f"The errors come from a seeded sample of {plan.size:,} held-out rows.")
+    if not plan.alike and len(dataset.train) < len(dataset.fitted_rows):
+        notes.append(
+            "The models were compared on the training rows. The chosen one's error was then "
+            "measured again on all rows, so the two figures differ."
+        )
     if dataset.outcome.log:
         notes.append("The models fit the log of the target; errors are in its own units.")
     return notes

@@ -1,25 +1,34 @@
 """The models side by side, and how the chosen one misses."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
+from regress_core.checks import Floats
 from regress_core.splits import sample_rows
+from regress_lab.analysis.misses import row_labels
 from regress_lab.analysis.scores import Score
 from regress_lab.charts import style
-from regress_lab.charts.style import dots, faded, figure, line, literal, padded, plain_axis
+from regress_lab.charts.style import (
+    axis,
+    dots,
+    faded,
+    figure,
+    line,
+    literal,
+    on_axis,
+    padded,
+    plain_axis,
+)
 from regress_lab.notation import split_unit
 from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.table import Table
+from regress_lab.tables.variable import Variable
 
 HEIGHT = 270
 MOST_POINTS = 1500
-MOST_BARS = 15
-ABOUT_SHARES = (
-    "How much AutoLocal's predictions move with each column. Columns that move together stand in "
-    "for each other, so a small share does not make a column useless, and no share shows a cause."
-)
 _GUIDE = {"color": style.NEUTRAL, "width": 1.5, "dash": "dash"}
 _HELD_OUT = {"color": style.VALIDATION, "size": 5, "opacity": 0.6}
 
@@ -59,7 +68,7 @@ def comparison(
     return figure(
         [bars],
         HEIGHT,
-        xaxis=plain_axis(_with_unit("error (RMSE)", dataset), range=[0, 1.02 * top]),
+        xaxis=plain_axis(with_unit("error (RMSE)", dataset), range=[0, 1.02 * top]),
         yaxis={"categoryarray": list(titles.values()), "type": "category", "automargin": True}
         | {"range": [len(titles) - 0.5, -0.5]},
         annotations=labels,
@@ -67,63 +76,78 @@ def comparison(
     )
 
 
-def predicted_against_actual(dataset: Dataset, score: Score) -> go.Figure:
-    shown, limits = sample_rows(np.arange(len(score.rows)), MOST_POINTS), padded(score.actual)
+def predicted_against_actual(table: Table, dataset: Dataset, score: Score) -> go.Figure:
+    limits = padded(score.actual)
     return _scatter(
-        score.actual[shown],
-        score.predicted[shown],
+        _Points.of(table, dataset, score, score.actual, score.predicted),
         line("Exact", limits, limits, _GUIDE),
-        plain_axis(_with_unit("actual", dataset), range=limits),
-        plain_axis(_with_unit("predicted", dataset), range=limits),
+        plain_axis(with_unit("actual", dataset), range=limits),
+        plain_axis(with_unit("predicted", dataset), range=limits),
     )
 
 
-def residuals(dataset: Dataset, score: Score) -> go.Figure:
-    shown, limits = sample_rows(np.arange(len(score.rows)), MOST_POINTS), padded(score.actual)
-    reach = min(np.abs(score.residuals).max(), limits[1] - limits[0])
+def residuals(table: Table, dataset: Dataset, score: Score) -> go.Figure:
+    predicted = Variable(with_unit("predicted", dataset, str))
+    return residuals_against(
+        table, dataset, score, predicted, score.predicted, padded(score.actual)
+    )
+
+
+def residuals_against(
+    table: Table,
+    dataset: Dataset,
+    score: Score,
+    variable: Variable,
+    x: Floats,
+    limits: list[float] | None = None,
+) -> go.Figure:
+    reach = min(np.abs(score.residuals).max(), np.ptp(padded(score.actual)))
+    xaxis = axis(variable, limits or padded(x))
+    ends = np.power(10, xaxis["range"]) if variable.log else xaxis["range"]
     return _scatter(
-        score.predicted[shown],
-        score.residuals[shown],
-        line("Exact", limits, [0, 0], _GUIDE),
-        plain_axis(_with_unit("predicted", dataset), range=limits),
-        plain_axis(_with_unit("actual − predicted", dataset), range=padded([-reach, reach])),
+        _Points.of(table, dataset, score, on_axis(variable, x), score.residuals),
+        line("Exact", ends, [0, 0], _GUIDE),
+        xaxis,
+        plain_axis(with_unit("actual − predicted", dataset), range=padded([-reach, reach])),
     )
 
 
-def importances(shares: pd.Series) -> go.Figure:
-    """`shares` has the largest first."""
-    top = shares.iloc[:MOST_BARS]
-    names, places = [literal(name, 200) for name in top.index], np.arange(len(top))
-    bars = {"type": "bar", "orientation": "h", "name": "Share", "x": top.to_numpy(), "y": places}
-    bars |= {"text": names, "textposition": "none", "marker_color": style.QUERY}
-    ticks = {"tickvals": places, "ticktext": [literal(name, 26) for name in top.index]}
-    title = "share" if len(top) == len(shares) else f"share: the top {len(top)} of {len(shares):,}"
-    return figure(
-        [bars | {"hovertemplate": "%{text}: %{x:.1%}<extra></extra>"}],
-        70 + 26 * len(top),
-        xaxis=plain_axis(title, tickformat=".0%"),
-        yaxis=ticks
-        | {"autorange": "reversed", "automargin": True, "showgrid": False, "zeroline": False},
-    )
+class _Points(NamedTuple):
+    x: Floats
+    y: Floats
+    labels: np.ndarray
+
+    @classmethod
+    def of(cls, table: Table, dataset: Dataset, score: Score, x: Floats, y: Floats) -> "_Points":
+        """A sample, and the worst misses, which are what one looks for."""
+        worst = np.argsort(np.abs(score.residuals))[-20:]
+        shown = np.union1d(sample_rows(np.arange(len(x)), MOST_POINTS), worst)
+        shown = shown[~np.isnan(x[shown])]
+        labels = [literal(each) for each in row_labels(table, dataset, score.rows[shown])]
+        return cls(x[shown], y[shown], np.array(labels))
 
 
 def _scatter(
-    x: np.ndarray, y: np.ndarray, guide: style.Trace, xaxis: style.Trace, yaxis: style.Trace
+    points: _Points, guide: style.Trace, xaxis: style.Trace, yaxis: style.Trace
 ) -> go.Figure:
     """A wild prediction never sets an axis; a cross at the edge marks it."""
-    edge_x, edge_y = np.clip(x, *xaxis["range"]), np.clip(y, *yaxis["range"])
+    x, y, labels = points
+    edge_x, edge_y = np.clip(x, *guide["x"]), np.clip(y, *yaxis["range"])
     beyond = (edge_x != x) | (edge_y != y)
+    hover = {"text": labels.tolist(), "hovertemplate": "%{text}<br>%{x}, %{y:.4~g}<extra></extra>"}
     traces = [
-        guide | {"showlegend": False},
-        dots("Held-out rows", x, y, _HELD_OUT, showlegend=False),
+        guide | {"showlegend": False, "hoverinfo": "skip"},
+        dots("Held-out rows", x, y, _HELD_OUT, showlegend=False, **hover),
     ]
     if beyond.any():
         cross = {"color": style.FIT, "symbol": "x", "size": 8}
-        edge = edge_x[beyond], edge_y[beyond]
-        traces.append(dots("Off the chart", *edge, cross, cliponaxis=False, showlegend=True))
+        more = {"text": labels[beyond].tolist(), "hoverinfo": "text", "cliponaxis": False}
+        traces.append(
+            dots("Off the chart", edge_x[beyond], edge_y[beyond], cross, showlegend=True, **more)
+        )
     return figure(traces, HEIGHT, xaxis=xaxis, yaxis=yaxis)
 
 
-def _with_unit(title: str, dataset: Dataset) -> str:
+def with_unit(title: str, dataset: Dataset, shown: Callable[[str], str] = literal) -> str:
     unit = split_unit(dataset.target)[1]
-    return f"{title}, {literal(unit)}" if unit else title
+    return f"{title}, {shown(unit)}" if unit else title

@@ -6,6 +6,7 @@ from regress_lab.cli.answers import answers
 from regress_lab.cli.app import app
 from regress_lab.cli.export import export
 from regress_lab.cli.fit import fit
+from regress_lab.cli.predict import predict
 from regress_lab.cli.samples import samples
 from regress_lab.cli.site import site
 from regress_lab.cli.table import table
@@ -22,6 +23,7 @@ main.add_command(answers)
 main.add_command(app)
 main.add_command(export)
 main.add_command(fit)
+main.add_command(predict)
 main.add_command(samples)
 main.add_command(site)
 main.add_command(table)

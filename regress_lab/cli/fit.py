@@ -7,12 +7,10 @@ from typing import Any, get_args
 
 import click
 
-from regress_lab.cli.outputs import STREAM, check_outputs, write_whole
+from regress_lab.cli.outputs import PATH, STREAM, check_outputs, write_whole
 from regress_lab.cli.table import reading_options, reading_options_for
 from regress_lab.cli.terminal import echo, on_the_terminal
 from regress_lab.settings import ModelChoice, Reading, Settings, SplitRule
-
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command()
@@ -27,11 +25,13 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--split", type=click.Choice(get_args(SplitRule)), help="How rows are held out.")
 @click.option("--by", "split_column", metavar="COLUMN", help="The split's times or groups.")
 @click.option("--predict", metavar="FILE", help="New rows to predict.")
-@click.option("--output", type=_PATH, help="For their predictions: .xlsx, or text as they came.")
-@click.option("--report", type=_PATH, help="Write an HTML report.")
-@click.option("--script", type=_PATH, help="Write a Python script that repeats the analysis.")
+@click.option("--next", "steps", type=click.IntRange(1), help="Or forecast so many steps.")
+@click.option("--output", type=PATH, help="For their predictions: .xlsx, or text as they came.")
+@click.option("--report", type=PATH, help="Write an HTML report.")
+@click.option("--script", type=PATH, help="Write a Python script that repeats the analysis.")
 @click.option("--settings", "settings_file", metavar="FILE", help="Stored settings; options win.")
-@click.option("--save-settings", type=_PATH, help="Write the settings that were used.")
+@click.option("--save-settings", type=PATH, help="Write the settings that were used.")
+@click.option("--save-model", type=PATH, help="Write the model; it holds the training rows.")
 @click.option("--model", type=click.Choice(get_args(ModelChoice)), help="The model that predicts.")
 @click.option("--seed", type=click.IntRange(0), help="For the split, the folds and any samples.")
 @click.option("--test-file", metavar="FILE", help="A separate file of test rows.")
@@ -42,7 +42,9 @@ def fit(
     *,
     files: tuple[str, ...],
     predict: str | None,
+    steps: int | None,
     output: Path | None,
+    save_model: Path | None,
     report: Path | None,
     script: Path | None,
     settings_file: str | None,
@@ -55,10 +57,10 @@ def fit(
 
     In place of any file, - means standard input or output.
     """
-    if bool(predict) != bool(output):
-        raise click.ClickException("--predict and --output go together. Give both, or neither.")
+    if bool(predict) + bool(steps) != bool(output):
+        raise click.ClickException("--output goes with either --predict or --next. Give one pair.")
     inputs = [*files, predict, settings_file, test_file]
-    check_outputs([output, report, script, save_settings], inputs)
+    check_outputs([output, report, script, save_settings, save_model], inputs)
 
     from regress_lab.analysis.job import analyse
     from regress_lab.analysis.new_rows import check_columns
@@ -81,9 +83,16 @@ def fit(
         check_columns(analysis.dataset, new_rows.frame)  # name a missing column before the wait
 
     predictions = analysis.predict(new_rows) if new_rows else None
+    if steps:
+        predictions = analysis.forecast(steps)
+    contents = {}
+    if save_model:
+        from regress_lab.report.model_file import write_model
+
+        contents[save_model] = write_model(analysis)
     analysis = analysis.led_by(predictions) if predictions else analysis
     summary = as_data(analysis) if as_json else None
-    lines, contents = [as_text(analysis)], {}
+    lines = [as_text(analysis)]
     if predictions and output:
         contents[output] = predictions.file(output.suffix).data
         notes = [*predictions.notes, *filter(None, [predictions.check])]

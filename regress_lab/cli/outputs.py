@@ -9,6 +9,7 @@ import click
 
 from regress_core import InputError
 
+PATH = click.Path(path_type=Path, readable=False)
 STREAM = Path("-")  # standard input or output
 
 

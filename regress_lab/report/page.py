@@ -11,7 +11,9 @@ from plotly.offline import get_plotlyjs
 
 from regress_lab.analysis.job import Analysis
 from regress_lab.charts import verdict as charts
+from regress_lab.charts.effects import ABOUT_EFFECTS
 from regress_lab.charts.numbers import chart_numbers
+from regress_lab.report.findings import findings
 from regress_lab.settings import SPLIT_NAMES
 from regress_lab.settings_file import write_settings
 from regress_lab.spreadsheet import to_csv
@@ -32,11 +34,11 @@ def write_report(analysis: Analysis) -> str:
         "comparison": charts.comparison(
             dataset, verdict.scores, analysis.titles, verdict.recommended
         ),
-        "predicted": charts.predicted_against_actual(dataset, score),
-        "residuals": charts.residuals(dataset, score),
+        "predicted": charts.predicted_against_actual(analysis.table, dataset, score),
+        "residuals": charts.residuals(analysis.table, dataset, score),
     }
-    if len(dataset.variables) > 1:
-        figures["columns"] = charts.importances(analysis.importances)
+    found = findings(analysis)
+    figures |= {each.key: each.figure for some in found.values() for each in some}
     return _PAGES.get_template("report.html").render(
         analysis=analysis,
         table=analysis.table,
@@ -48,7 +50,8 @@ def write_report(analysis: Analysis) -> str:
         charts={name: _chart(figure) for name, figure in figures.items()},
         settings_file=write_settings(dataset.settings),
         plotly=get_plotlyjs(),
-        about_shares=charts.ABOUT_SHARES,
+        found=found,
+        about_effects=ABOUT_EFFECTS,
         split_names=SPLIT_NAMES,
         counted=counted,
     )

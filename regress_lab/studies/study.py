@@ -5,8 +5,8 @@ The pages, the lessons' answers and the analysis all start here, so they share t
 
 import functools
 import uuid
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
@@ -43,11 +43,13 @@ class Source:
     watcher: Watcher
     sample: "Sample | None" = None  # None for a user's own table
     recipe: Recipe | None = None
+    # A saved model's results, by `Dataset.task` and then by step.
+    known: Mapping[str, Mapping[Any, Any]] = field(default_factory=dict)
 
     @classmethod
     def of_table(cls, table: Table, defaults: Settings, watcher: Watcher = unwatched) -> Self:
         """Its results stay in a cache of its own, and go when it does."""
-        cache = Cache(16 * MEGABYTE + 6 * size_of(table.frame), UPLOAD_TURNS)
+        cache = Cache(32 * MEGABYTE + 6 * size_of(table.frame), UPLOAD_TURNS)
         return cls(table, defaults, cache, uuid.uuid4(), watcher)
 
     @classmethod

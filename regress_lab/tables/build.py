@@ -60,11 +60,16 @@ def build_dataset(table: Table, settings: Settings) -> Dataset:
     # IDs would make every row unique. The user's roles stay out, so that the split holds still.
     content = [name for name, role in suggested.items() if role != "ignore" or name == target]
     split = split_rows(table, rows, settings, content, structure)
+    unwanted = _unwanted(table, rows, settings)
     typos = np.arange(0) if settings.keep_typos else find_typos(variables, X, outcome.to_user(y))
-    if len(typos):
-        train, test = (np.setdiff1d(each, typos) for each in (split.train, split.test))
-        split = replace(split, train=train, test=test)
+    if len(typos := np.setdiff1d(typos, unwanted)):
         notes.append(_note_on_typos(table, target, rows[typos]))
+    if len(unwanted):
+        numbers = listed((rows[unwanted] + 1).tolist(), 10)
+        notes.append(f"You left out {counted(len(unwanted), 'row')}: {numbers}.")
+    if len(excluded := np.union1d(typos, unwanted)):  # only now, so that the others stay put
+        train, test = (np.setdiff1d(each, excluded) for each in (split.train, split.test))
+        split = replace(split, train=train, test=test)
     _check_training_rows(split, settings)
     return Dataset(
         split.train,
@@ -79,6 +84,7 @@ def build_dataset(table: Table, settings: Settings) -> Dataset:
         rows=rows,
         settings=settings,
         typos=typos,
+        excluded=excluded,
         timeline=timeline,
         is_split_stated=is_split_stated,
         structure=structure if is_examined else None,
@@ -151,6 +157,15 @@ def _without_gaps(examined: Examined, values: Floats, name: str, notes: list[str
     notes.append(f"Left out {counted(int((~known).sum()), 'row')} with no value for {name}.")
     X = np.asfortranarray(examined.X[known])
     return replace(examined, rows=examined.rows[known], X=X, y=examined.y[known])
+
+
+def _unwanted(table: Table, rows: Rows, settings: Settings) -> Rows:
+    if max(settings.rows_left_out, default=0) > len(table.frame):
+        raise InputError(
+            f"The settings leave out row {max(settings.rows_left_out):,}, but the table has "
+            f"{counted(len(table.frame), 'row')}. Use the table that they were made for."
+        )
+    return np.flatnonzero(np.isin(rows + 1, settings.rows_left_out))
 
 
 def _note_on_typos(table: Table, target: str, rows: Rows) -> str:

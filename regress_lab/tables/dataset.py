@@ -1,5 +1,6 @@
 """Rows as arrays that are ready to fit, with their split."""
 
+import json
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -37,7 +38,8 @@ class Dataset(Split):
     y: Floats
     rows: Rows
     settings: Settings
-    typos: Rows  # rows whose target looks mistyped, which are in neither `train` nor `test`
+    typos: Rows  # rows whose target looks mistyped
+    excluded: Rows  # those, and the ones that the user left out: in neither `train` nor `test`
     timeline: Timeline | None = None  # under a split in time
     structure: Structure | None = None  # unless a stated split spared the search for it
     is_split_stated: bool = True
@@ -51,6 +53,16 @@ class Dataset(Split):
     @property
     def names(self) -> list[str]:
         return [variable.name for variable in self.variables]
+
+    @property
+    def task(self) -> str:
+        """Two datasets of a table share this if their results agree. Saved models hold it."""
+        settings = self.settings
+        rule = settings.split, settings.split_column, float(settings.test_share), settings.folds
+        columns = [(each.name, each.kind, each.log) for each in (self.outcome, *self.variables)]
+        return json.dumps(
+            [*rule, settings.seed, settings.keep_typos, settings.rows_left_out, columns]
+        )
 
     @property
     def is_curve(self) -> bool:
@@ -109,8 +121,8 @@ class Dataset(Split):
 
     @property
     def fitted_rows(self) -> Rows:
-        """Those of the model that predicts: all but the typos."""
-        return np.delete(np.arange(len(self.y)), self.typos)
+        """Those of the model that predicts: training and test rows together."""
+        return np.delete(np.arange(len(self.y)), self.excluded)
 
     @cached_property
     def two_values(self) -> tuple[float, float] | None:

@@ -25,10 +25,11 @@ _AXIS_NAME = re.compile(
 class Suggestion:
     role: Role
     reason: str
+    names_rows: bool = False
 
 
 _NUMBERS = Suggestion("number", "numbers")
-_COUNTER = Suggestion("ignore", "counts the rows, like an ID")
+_COUNTER = Suggestion("ignore", "counts the rows, like an ID", True)
 _FLAG = Suggestion("category", "one value or a blank, like a tick")
 _CONSTANT = Suggestion("ignore", "the same in every row")
 
@@ -45,7 +46,7 @@ def suggest_roles(frame: pd.DataFrame, target: str | None) -> dict[str, Suggesti
 
 def _suggest(name: str, column: pd.Series) -> Suggestion:
     if name == ROW_LABELS:
-        return Suggestion("ignore", "row labels")
+        return Suggestion("ignore", "row labels", True)
     if column.iloc[:_GLANCE].nunique() < 2 and (distinct := column.nunique()) < 2:
         if distinct and column.hasnans and column.dtype.kind != "M":
             return _FLAG
@@ -56,7 +57,7 @@ def _suggest(name: str, column: pd.Series) -> Suggestion:
     words = folded(re.sub(r"(?<=[a-z])(?=I[dD]$)", " ", name))
     is_id = _ID_NAME.fullmatch(words) or (is_numeric and _NUMBERED_NAME.fullmatch(words))
     if is_id and (not is_numeric or is_whole(column.iloc[:_GLANCE])):
-        return Suggestion("ignore", "named like an ID")
+        return Suggestion("ignore", "named like an ID", True)
     if not is_numeric:
         return _suggest_for_text(column)
     return _COUNTER if _counts_rows(column) and not _AXIS_NAME.match(words) else _NUMBERS
@@ -91,9 +92,9 @@ def _suggest_for_text(column: pd.Series) -> Suggestion:
     if len(spellings) > 2 * MOST_LEVELS or (
         (levels := len({folded(str(spelling)) for spelling in spellings})) > MOST_LEVELS
     ):
-        return Suggestion("ignore", f"text with more than {MOST_LEVELS:,} different values")
+        return Suggestion("ignore", f"text with more than {MOST_LEVELS:,} different values", True)
     if levels < 2:
         return _FLAG if column.hasnans else _CONSTANT
     if levels > max(2, column.count() / 2):
-        return Suggestion("ignore", "text that seldom repeats, like a name or a note")
+        return Suggestion("ignore", "text that seldom repeats, like a name or a note", True)
     return Suggestion("category", f"text with {levels} levels")

@@ -10,9 +10,9 @@ from regress_lab.tables.rough_fit import rough_fit
 from regress_lab.tables.variable import Variable
 
 MOST_SHARE = 0.02
-TAIL = 30  # the next largest values, which show how heavy the tail is
+TAIL = 30  # up to so many of the next largest values show how heavy the tail is
 LEAST_GAP = 3.0  # times the next largest distance from the centre
-SURPRISE = 9.0  # usual gaps; even a Pareto tail leaves so large a one in under 1 table in 1,000
+SURPRISE = 9.0  # usual gaps; even a Pareto tail leaves so large a one in about 1 table in 1,000
 _SHIFTS = 10.0 ** np.array([-3, -2, -1, 1, 2, 3])
 
 
@@ -44,20 +44,17 @@ def _apart(distances: Floats, surprise: float = SURPRISE) -> Rows:
     In a power-law tail, the gap between the logs of the i-th and the next largest value, times i,
     is exponential with one mean. Lighter tails have smaller gaps at the top.
     """
-    sizes, most = (
-        np.abs(distances),
-        max(int(MOST_SHARE * len(distances)), 1 + (len(distances) > 40)),
-    )
-    count = min(most + TAIL + 1, int(np.count_nonzero(sizes)) // 2)
-    if count < most + 8:
-        most = count - 8
+    sizes, rows = np.abs(distances), int(np.count_nonzero(distances))
+    tail = int(np.clip(rows // 6, 8, TAIL))
+    most = min(max(int(MOST_SHARE * len(sizes)), 1 + (rows > 40)), rows - tail - 2)
     if most < 1:
         return np.arange(0)
+    count = most + tail + 1
     top = np.argpartition(-sizes, count)[:count]
     top = top[np.argsort(-sizes[top])]
     gaps = -np.diff(np.log(sizes[top]))
     scaled = gaps * np.arange(1, count)
     for at in np.flatnonzero(gaps[:most] > np.log(LEAST_GAP))[::-1]:
-        if scaled[at] > surprise * scaled[at + 1 : at + 1 + TAIL].mean():
+        if scaled[at] > surprise * scaled[at + 1 : at + 1 + tail].mean():
             return np.sort(top[: at + 1])
     return np.arange(0)

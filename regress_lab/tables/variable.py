@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from regress_core import InputError
 from regress_core.checks import Floats, Rows
-from regress_lab.notation import exactly
+from regress_lab.notation import exactly, figures
 from regress_lab.tables.names import folded
 from regress_lab.tables.reading.dates import parse_dates
 from regress_lab.tables.reading.numerals import parse_numbers, shown_mark
@@ -73,6 +73,14 @@ class Variable:
             return _EPOCH + np.rint(numbers * MILLISECONDS_A_DAY).astype("timedelta64[ms]")
         with np.errstate(over="ignore"):
             return np.exp(numbers) if self.log else numbers
+
+    def spelt(self, value: float, digits: int = 3) -> str:
+        """Rounded, for a sentence."""
+        if self.kind == "date":
+            return self.label(round(value))
+        number = float(self.to_user([value])[0])
+        is_year = 1000 < number < 2300 and "year" in self.name.lower()
+        return f"{number:.0f}" if is_year else figures(float(f"{number:.{digits}g}"), 3)
 
     def label(self, stop: float) -> str:
         """A number in the user's units, or days as a date; distinct values get distinct labels."""

@@ -30,6 +30,7 @@ class DataChoices:
     folds: Choice[Any]
     seed: Choice[int]
     typos: Choice[bool]  # whether to keep them
+    without: Choice[list[int]]  # the numbers of rows that are left out
 
     @property
     def settings(self) -> Settings:
@@ -50,6 +51,7 @@ class DataChoices:
             folds=self.folds.value,
             seed=self.seed.value,
             keep_typos=self.typos.value,
+            rows_left_out=tuple(self.without.value),
         )
 
 
@@ -106,6 +108,7 @@ def data_choices(link: Link, source: Source, usual: Settings) -> DataChoices:
         replace(folds, limits={"options": offered}),
         seed_choice(link, usual.seed),
         link.flag("typos", usual.keep_typos),
+        link.wholes("without", 1, len(source.table.frame), list(usual.rows_left_out)),
     )
 
 

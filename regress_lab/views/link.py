@@ -20,7 +20,7 @@ Spellings = Callable[[Any], Sequence[str]]  # the first is written; all are read
 DATASET_KEYS = (
     *("rows", "noise", "target", "drop", "categories", "log", "split", "by", "test", "folds"),
     *("variable", "second", "scale", "neighbors", "k", "tau", "every", "query", "row"),
-    *("grid", "sweep", "model", "typed", "typos"),
+    *("grid", "sweep", "model", "typed", "typos", "without", "tab", "next", "against"),
     *TABLE_KEYS,
 )
 LASTING_KEYS = (
@@ -101,6 +101,13 @@ class Link:
     def whole(self, key: str, low: int, high: int, default: int) -> Choice[int]:
         value = self._parsed(key, lambda text: _within(int(text), low, high), default)
         return Choice(key, value, str, {"min_value": low, "max_value": high})
+
+    def wholes(self, key: str, low: int, high: int, default: list[int]) -> Choice[list[int]]:
+        def parse(text: str) -> list[int]:
+            return [_within(int(part), low, high) for part in text.split(",") if part != "none"]
+
+        value = self._parsed(key, parse, default)
+        return Choice(key, value, lambda numbers: ",".join(map(str, numbers)) or "none", {})
 
     def number(
         self,

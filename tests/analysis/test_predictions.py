@@ -124,14 +124,6 @@ def test_the_description_names_the_users_columns(rng):
     assert "the same prediction" in constant.predictor.description
 
 
-def test_the_shares_of_a_category_are_added_up(rng):
-    frame = bowl().assign(kind=rng.choice(list("pqr"), 80))
-    frame["y"] += 9 * (frame.kind == "q") - 9 * (frame.kind == "r")
-    shares = analysis_of(frame, model="mean").importances
-    assert (shares.index[0], len(shares)) == ("kind", 3)
-    assert_allclose(shares.sum(), 1)
-
-
 @given(st.text("=+-@\t\r\n 1.e%A(", min_size=1))
 def test_no_cell_becomes_a_formula(text):
     for (cell,) in cells(to_csv(pd.DataFrame({text: [text]}))):

@@ -53,7 +53,9 @@ def test_a_split_in_time_with_no_column_keeps_the_order_of_the_rows_in_format_1(
 def test_a_format_2_file_opens_whole():
     stored = Path(__file__).with_name("settings_format_2.json").read_bytes()
     reading = replace(ITS_SETTINGS.reading, missing_codes=(-999, 9999))
-    expected = replace(ITS_SETTINGS, reading=reading, keep_typos=True)
+    expected = replace(
+        ITS_SETTINGS, reading=reading, model="season", keep_typos=True, rows_left_out=(7, 12)
+    )
     assert read_settings(stored) == expected
 
 

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 from regress_lab.analysis import job
 from regress_lab.cli import main
+from regress_lab.report.model_file import write_model
 from regress_lab.settings import Reading, Settings
 from regress_lab.settings_file import write_settings
 from regress_lab.studies.cache import SHARED, Cache
@@ -160,3 +161,38 @@ def test_a_typed_row_is_in_the_link_and_outlasts_a_change_of_page():
     assert open_link(f"{WAVE}&typed=1:1.25").metric[0].value == shown
     assert go_to(go_to(app, "data"), "predict").metric[0].value == shown
     assert open_link(f"{WAVE}&typed=1:soon,,9:1").metric[0].value == open_link(WAVE).metric[0].value
+
+
+def test_a_changed_row_shows_the_answer_before_it_too():
+    app = open_link(WAVE)
+    first = app.metric[0].value
+    assert app.main.number_input[0].step == 0.2
+    shown = {each.label: each.value for each in rerun(app.main.number_input[0].set_value(3)).metric}
+    assert shown["Before your last change"] == first != shown["Predicted y"]
+
+
+def test_a_tab_is_computed_only_when_it_is_open():
+    link = "/predict?data=concrete&folds=3&model=line"
+    assert "strength rises by" not in text_of(open_link(link))
+    assert "strength rises by" in text_of(open_link(f"{link}&tab=effects"))
+
+
+def test_rows_that_a_link_leaves_out_are_counted_and_stay_in_the_list():
+    app = open_link(f"{WAVE}&tab=misses&without=7,3")
+    assert "You left out 2 rows: 3 and 7." in text_of(app)
+    assert app.dataframe[0].value["Leave out"].tolist()[:3] == [True, True, False]
+
+
+def test_a_series_opens_on_its_forecast_and_asks_for_what_that_needs():
+    app = with_table(csv_of(monthly(0, 48)))
+    assert [trace["name"] for trace in figures_of(app)[-1]["data"]][-1] == "Forecast"
+    priced = monthly(0, 48).assign(price=bowl(48).a, y=lambda f: f.y + 4 * f.price)
+    assert "depends on “price”" in text_of(with_table(csv_of(priced)))
+
+
+def test_a_saved_model_lands_at_the_form_and_is_not_scored_again(scored):
+    analysis = analysis_of(bowl(40), folds=3, model="knn")
+    data, before = write_model(analysis), len(scored)
+    app = upload(open_link("/data?data=wave"), ("model.json", data))
+    assert app.title[0].value == "What does this model predict?" and len(scored) == before
+    assert analysis.verdict.headline in text_of(app)

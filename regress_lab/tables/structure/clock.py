@@ -62,6 +62,16 @@ class Clock:
             return Variable("", "date").from_user(column)
         return Variable("").from_user(column) - _SERIAL_1970 * (self.spelling == "serial")
 
+    def write(self, times: Floats, like: pd.DataFrame) -> pd.DataFrame:
+        """The columns that `read` reads as these times, spelt as those of `like` are."""
+        columns: list[Any] = [times + _SERIAL_1970 * (self.spelling == "serial")]
+        if self.spelling in ("date", "parts"):
+            dates = pd.DatetimeIndex(Variable("", "date").to_user(times))
+            columns = (
+                [dates] if self.spelling == "date" else _as_parts(dates, like[list(self.columns)])
+            )
+        return pd.DataFrame(dict(zip(self.columns, columns, strict=False)), range(len(times)))
+
 
 def bare_name(name: str) -> str:
     """
@@ -141,3 +151,12 @@ def _from_parts(year: pd.Series, *others: pd.Series) -> Floats:
     firsts = np.where(known, months, 0).astype(int).astype("datetime64[M]").astype("datetime64[D]")
     days = firsts.astype(float) + years % 1 * YEAR + day - 1 + hour / 24
     return np.where(known, days, np.nan)
+
+
+def _as_parts(dates: pd.DatetimeIndex, like: pd.DataFrame) -> list[Any]:
+    others = [like[name] for name in like.columns[1:]]
+    columns = [dates.year + (0 if others else np.round((dates.dayofyear - 1) / YEAR, 3))]
+    for column in others:
+        spellings = dict(zip(_part(column), column, strict=True))
+        columns.append([spellings.get(n, n) for n in getattr(dates, bare_name(str(column.name)))])
+    return columns

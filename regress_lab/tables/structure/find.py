@@ -61,19 +61,15 @@ def find_structure(examined: Examined, settings: Settings) -> Structure:
     if settings.split == "group" and subjects is None:
         raise InputError("A split by group needs a column. Choose the one that names the groups.")
     if settings.split == "time" and (column is not None or not timeline):
-        clock = _unsorted_clock(examined) if column is None else clock_of(frame, column)
+        clock = _own_clock(examined) if column is None else clock_of(frame, column)
         times = clock.read(frame)[examined.rows]
         timeline = Timeline(clock, series_column(examined, times, subjects))
     return Structure(timeline, subjects)
 
 
-def _unsorted_clock(examined: Examined) -> Clock:
-    """The order of the rows, unless the table's own time says otherwise."""
+def _own_clock(examined: Examined) -> Clock:
+    """The table's dates, or a count that runs backwards; or else the order of the rows."""
     frame = examined.table.frame
     clock = next(clocks(frame, examined.target), Clock())
     times = clock.read(frame)
-    return (
-        clock
-        if (clock.is_calendar or times[0] > times[-1]) and np.diff(times).min() < 0
-        else Clock()
-    )
+    return clock if clock.is_calendar or times[0] > times[-1] else Clock()

@@ -1,6 +1,7 @@
 """Predictions for a typed row or an uploaded file, and the rows behind one of them."""
 
 import weakref
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -18,12 +19,14 @@ from regress_lab.ui.controls.reading import ReadingControls
 from regress_lab.ui.controls.upload import drop_zone, show_refusal
 from regress_lab.ui.predict.typed import typed_row
 from regress_lab.ui.text import show_error
+from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.desk import NewRows, Refusal, desk
 from regress_lab.views.marks import Offer
 from regress_lab.wording import counted, quoted
 
 MOST_TYPED = 40
 SHOWN_CELLS = 20_000
+_TYPED_ANSWERS = "typed answers"
 _TAB, _TYPED, _UPLOADED = "new_rows_tab", "Type a row", "Upload rows"
 
 
@@ -50,9 +53,13 @@ def _typed_row(analysis: Analysis) -> Predictions | None:
         st.info(f"{len(dataset.variables):,} variables are too many to type. Upload rows instead.")
         return None
     answer = st.container()  # above the fields, where a long form cannot push it out of sight
-    predictions = analysis.predict(typed_row(analysis))
+    work = partial(analysis.predict, typed_row(analysis))
+    edits = address.chosen().get("typed")
+    # The row as it opens is the same for every visitor of a sample.
+    key = "typed row", analysis.dataset.settings.model
+    predictions = work() if edits else analysis.study.remember(key, work, "Predicting")
     with answer:
-        _show_one(analysis, predictions, 0)
+        _show_one(analysis, predictions, 0, _answer_before(analysis, edits, predictions))
     for note in (*predictions.rows.notes, *predictions.remarks):
         st.info(plain(note), icon=":material/info:")
     panel = st.expander("The rows behind this prediction", key="behind", on_change="rerun")
@@ -60,6 +67,15 @@ def _typed_row(analysis: Analysis) -> Predictions | None:
         with panel:
             _show_rows_behind(analysis, predictions, 0)
     return predictions
+
+
+def _answer_before(analysis: Analysis, edits: str | None, now: Predictions) -> float | None:
+    """The prediction for the typed row before its last change, by the same model."""
+    model = analysis.study.key, analysis.dataset.settings.model
+    own, seen, latest, before = st.session_state.get(_TYPED_ANSWERS, (None,) * 4)
+    before = None if own != model else before if seen == edits else latest
+    st.session_state[_TYPED_ANSWERS] = model, edits, float(now.added.iloc[0, 0]), before
+    return before
 
 
 def uploaded_predictions(analysis: Analysis) -> Predictions | None:
@@ -158,7 +174,9 @@ def _show_many(analysis: Analysis, predictions: Predictions, offer: Offer) -> No
         _show_rows_behind(analysis, predictions, picked[0])
 
 
-def _show_one(analysis: Analysis, predictions: Predictions, position: int) -> None:
+def _show_one(
+    analysis: Analysis, predictions: Predictions, position: int, before: float | None = None
+) -> None:
     prediction, low, high = predictions.frame.iloc[position, -len(ADDED) : -1]
     # Enough digits to tell the ends of the interval apart.
     digits = next((n for n in range(4, 12) if figures(low, n - 1) != figures(high, n - 1)), 4)
@@ -172,6 +190,15 @@ def _show_one(analysis: Analysis, predictions: Predictions, position: int) -> No
             help="For rows of this kind, the truth lies within it 9 times in 10.",
             width="content",
         )
+        if before is not None:
+            change = prediction - before
+            st.metric(
+                "Before your last change",
+                f"{figures(before, digits)} {plain(unit)}".strip(),
+                f"{'-' if change < 0 else '+'}{figures(abs(change), 3)} since",
+                delta_color="off",
+                width="content",
+            )
 
 
 def _show_rows_behind(analysis: Analysis, predictions: Predictions, position: int) -> None:

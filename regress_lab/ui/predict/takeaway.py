@@ -8,6 +8,7 @@ import streamlit as st
 from regress_core import InputError
 from regress_lab.analysis.job import Analysis
 from regress_lab.analysis.predictions import Predictions
+from regress_lab.report.model_file import is_model_file, write_model
 from regress_lab.report.page import write_report
 from regress_lab.report.script import FromFiles, FromSample, write_script
 from regress_lab.settings_file import read_settings, write_settings
@@ -20,12 +21,16 @@ from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.desk import desk
 from regress_lab.ui.visitor.uploads import accept, in_use
+from regress_lab.views.marks import Offer
 
 _REFUSAL = "settings refusal"
 
 
-def downloads(source: Source, analysis: Analysis, predictions: Predictions | None) -> None:
-    settings, origin = analysis.dataset.settings, _origin(source)
+def downloads(
+    source: Source, analysis: Analysis, lead: Analysis, predictions: Predictions | None
+) -> None:
+    """`lead` is the analysis on screen."""
+    settings, origin = lead.dataset.settings, _origin(source)
     files: dict[str, tuple[str, Callable[[], str | bytes], str]] = {
         "Predictions": (
             f"predictions{suffix_for(predictions.rows) if predictions else '.csv'}",
@@ -34,8 +39,14 @@ def downloads(source: Source, analysis: Analysis, predictions: Predictions | Non
         ),
         "Report": (
             "report.html",
-            lambda: write_report(analysis),
+            lambda: write_report(lead),
             "The data, the method, the verdict and the charts, in one file that opens offline.",
+        ),
+        "Save model": (
+            "model.json",
+            lambda: write_model(analysis),
+            "A colleague drops this file on the Data page, or runs `regress-lab predict`, and gets "
+            "the same predictions.",
         ),
         "Settings": (
             "settings.json",
@@ -49,6 +60,8 @@ def downloads(source: Source, analysis: Analysis, predictions: Predictions | Non
             "The script for a pasted table holds its cells.",
         ),
     }
+    if source.known:  # a script reads a table's file, and a saved model is none
+        del files["Script"]
     with st.container(horizontal=True):
         for label, (name, write, about) in files.items():
             st.download_button(
@@ -61,6 +74,7 @@ def downloads(source: Source, analysis: Analysis, predictions: Predictions | Non
                 icon=":material/download:",
                 disabled=label == "Predictions" and predictions is None,
             )
+    st.caption("A saved model holds your table's rows, so share it only as you would share those.")
 
 
 def _origin(source: Source) -> FromFiles | FromSample:
@@ -75,6 +89,8 @@ def _origin(source: Source) -> FromFiles | FromSample:
 
 def settings_loader(source: Source) -> None:
     def load(files: list[File]) -> None:
+        if is_model_file(files[0][1]):
+            return desk().tray.put(Offer(files))
         try:
             settings, upload = read_settings(files[0][1]), in_use()
             if upload is None or settings.reading == upload.offer.reading:
@@ -84,6 +100,6 @@ def settings_loader(source: Source) -> None:
         except InputError as error:
             st.session_state[_REFUSAL] = str(error)
 
-    drop_zone("Load a settings file", "settings", load)
+    drop_zone("Load a settings file, or a saved model", "settings", load)
     if refusal := st.session_state.pop(_REFUSAL, None):
         show_error(refusal)

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from regress_core.checks import Floats
 from regress_lab.analysis.job import Analysis
 from regress_lab.notation import exactly
 from regress_lab.player.markup import plain
+from regress_lab.studies.knobs import round_up
 from regress_lab.tables.variable import Variable
 from regress_lab.ui.visitor import address
 
@@ -29,11 +31,13 @@ def typed_row(analysis: Analysis) -> pd.DataFrame:
             places = st.columns(_FIELDS_A_LINE)
         position = str(analysis.table.frame.columns.get_loc(variable.name) + 1)
         with places[index % _FIELDS_A_LINE]:
-            cells[variable.name] = [_field(variable, position, float(start[index]))]
+            cells[variable.name] = [
+                _field(variable, position, float(start[index]), dataset.X[some, index])
+            ]
     return pd.DataFrame(cells)
 
 
-def _field(variable: Variable, position: str, start: float) -> Any:
+def _field(variable: Variable, position: str, start: float, values: Floats) -> Any:
     key = f"typed {position} {variable.kind}"
     st.session_state[key] = _value(variable, _edits().get(position), start)
     store = partial(_store, variable, position, key)
@@ -42,7 +46,16 @@ def _field(variable: Variable, position: str, start: float) -> Any:
         return st.selectbox(options=variable.levels, index=None, placeholder="Unknown", **shared)
     if variable.kind == "date":
         return st.text_input(placeholder="YYYY-MM-DD", **shared) or None
-    return st.number_input(value=None, step=1.0, format="%g", placeholder="Unknown", **shared)
+    step = _step(variable.to_user(values))
+    return st.number_input(value=None, step=step, format="%g", placeholder="Unknown", **shared)
+
+
+def _step(values: Floats) -> float:
+    """A round step, of which some twenty cross the usual values; a whole one for whole numbers."""
+    known = values[np.isfinite(values)]
+    span = float(np.ptp(np.quantile(known / 2, [0.05, 0.95]))) if len(known) else 0
+    step = round_up(span / 15) if 1e-300 < span < 1e300 else 1.0
+    return max(step, 1.0) if (known % 1 == 0).all() else step
 
 
 def _value(variable: Variable, edit: str | None, start: float) -> Any:

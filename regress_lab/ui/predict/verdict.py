@@ -11,7 +11,8 @@ from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.cautions import Caution
 from regress_lab.analysis.job import Analysis
 from regress_lab.analysis.questions import QUESTIONS
-from regress_lab.analysis.verdict import CLEARLY_WORSE, with_unit
+from regress_lab.analysis.sentences import about_the_question, about_the_verdict
+from regress_lab.analysis.verdict import with_unit
 from regress_lab.charts import verdict as charts
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import LiveFigure
@@ -28,6 +29,7 @@ from regress_lab.ui.visitor.desk import desk
 from regress_lab.views.data_choices import Visit
 
 _COMPARISON = "The validation error of each model"
+_PARAGRAPHS = about_the_verdict, about_the_question
 _QUESTION = "question"
 _METHOD = (
     "Errors are root mean squared errors (RMSE), ± one standard error. Every model met the same "
@@ -41,7 +43,7 @@ def verdict_view(visit: Visit) -> tuple[Analysis, Analysis]:
     study = visit.study
     words, picker = st.columns([3, 1], gap="medium")
     target_control(visit, picker)
-    if is_guessed(visit):
+    if is_guessed(visit) and not study.source.known:
         picker.caption(":orange[:material/warning:] **This target is a guess.** Check it.")
     choice = address.link().one_of("model", get_args(ModelChoice), study.source.defaults.model)
     analysis = _held_analysis(study, choice.value)
@@ -81,7 +83,7 @@ def verdict_view(visit: Visit) -> tuple[Analysis, Analysis]:
         st.caption("**Its residuals**")
         show_figure(figures["residuals"])
     with working:
-        reasons.markdown(_unbroken(" ".join(lead.sentences())))
+        reasons.markdown("\n\n".join(_unbroken(" ".join(about(lead))) for about in _PARAGRAPHS))
         _question_control(study.source, lead)
     for caution in lead.cautions:
         _warn(study.source, lead, caution)
@@ -110,11 +112,14 @@ def _figures(analysis: Analysis) -> dict[str, LiveFigure]:
         comparison = charts.comparison(
             dataset, verdict.scores, analysis.titles, verdict.recommended
         )
-        predicted = charts.predicted_against_actual(dataset, score)
+        predicted = charts.predicted_against_actual(analysis.table, dataset, score)
         drawn = {
             "comparison": (comparison, _COMPARISON),
             "predicted": (predicted, "Held-out predictions against the actual values"),
-            "residuals": (charts.residuals(dataset, score), "Residuals against predictions"),
+            "residuals": (
+                charts.residuals(analysis.table, dataset, score),
+                "Residuals against predictions",
+            ),
         }
         return {key: LiveFigure([Chart.of(key, *each)]) for key, each in drawn.items()}
 
@@ -162,18 +167,3 @@ def _follow(source: Source, remedy: Settings) -> None:
         adopt(source, remedy)
     except InputError as error:
         address.notify(str(error))
-
-
-def columns_view(analysis: Analysis) -> None:
-    if len(analysis.dataset.variables) == 1:
-        st.markdown(f"There is only one variable: {plain(analysis.dataset.variables[0].name)}.")
-        return
-
-    def draw() -> LiveFigure:
-        figure = charts.importances(analysis.importances)
-        return LiveFigure([Chart.of("columns", figure, "Each column's share")])
-
-    show_figure(analysis.study.remember(("shares chart", analysis.model), draw, "Drawing"))
-    st.caption(charts.ABOUT_SHARES)
-    if analysis.verdict.standings["mean"] != CLEARLY_WORSE:
-        st.caption("No model clearly beats the mean here, so these shares may be mere noise.")

@@ -6,6 +6,8 @@ from dataclasses import replace
 import streamlit as st
 
 from regress_core import InputError
+from regress_lab.locations import APP_FOLDER
+from regress_lab.report.model_file import is_model_file, open_model
 from regress_lab.settings import Reading, Settings
 from regress_lab.studies.cache import UPLOAD_TURNS, turn
 from regress_lab.studies.study import Source
@@ -47,6 +49,8 @@ def read_offer() -> None:
         except InputError as error:
             tray.refusal = Refusal(offer, str(error))
         tray.offered = None
+        if is_model_file(offer.files[0][1]) and tray.refusal is None:
+            st.switch_page(APP_FOLDER / "pages" / "predict.py")
 
 
 def _take(offer: Offer) -> None:
@@ -129,5 +133,7 @@ def _read(offer: Offer) -> Source:
                 f"The server's {memory_megabytes():,} MB of memory are nearly full of visitors' "
                 "files. Try again in a few minutes, or run Regress Lab on your own computer."
             )
+        if is_model_file(offer.files[0][1]):
+            return open_model(offer.files[0][1], on_the_page)
         table = read_files(offer.files, offer.reading, test_file=offer.test_file)
     return Source.of_table(table, Settings(reading=offer.reading), on_the_page)
