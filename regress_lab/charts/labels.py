@@ -16,7 +16,7 @@ def levels(references: Mapping[str, float], curves: Floats, top: float) -> dict[
     drawn = {name: level for name, level in references.items() if level < top}
     thirds = np.array_split(curves, 3, axis=1)
 
-    # The labels of the levels beyond the top fill the right-hand corner.
+    # The labels of the levels beyond the top fill the right-hand corner, or on a phone far more.
     corner = top * (0.88 - 0.08 * (len(references) - len(drawn))) if drawn != references else top
 
     def crossings(slots: tuple[int, ...]) -> int:
@@ -24,7 +24,7 @@ def levels(references: Mapping[str, float], curves: Floats, top: float) -> dict[
         for slot, level in zip(slots, drawn.values(), strict=True):
             gap = thirds[slot] - level
             count += ((gap > -0.02 * top) & (gap < 0.12 * top)).sum()
-            count += curves.size * (slot == 2 and level > corner)
+            count += curves.size * slot * (level > corner)
         return count
 
     # Each label has its own third of the width, so that equal levels stay readable.

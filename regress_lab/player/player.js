@@ -49,7 +49,10 @@ function createPlayer(host) {
     for (const figure of figures) {
       if (!figure.sliders.every(inputOf)) continue;
       const at = [position(figure.sliders[0]), position(figure.sliders[1])];
-      for (const [plot, motion] of plotsOf(figure)) moveChart(plot, motion, at);
+      for (const [plot, motion] of plotsOf(figure)) {
+        moveChart(plot, motion, at);
+        plot.dataset.playing = figure.name;
+      }
       figure.texts.forEach((text, index) => {
         const place = document.querySelector(`[data-text="${figure.name}-${index}"]`);
         const html = textAt(text, at);

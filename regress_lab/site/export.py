@@ -37,11 +37,8 @@ def export_page(page: str, link: Link, source: Source) -> str:
     # Without the controls, a reader has to be told what they were set to.
     settings = [each.setting for each in controls_in(blocks) if each.choice.key in link.chosen]
     opened = open_panels(link).value
-    blocks = [
-        block
-        for block in blocks
-        if not isinstance(block, Controls | Panel) or getattr(block, "name", None) in opened
-    ]
+    blocks = [block for block in blocks if not isinstance(block, Controls)]
+    blocks = [block for block in blocks if not isinstance(block, Panel) or block.name in opened]
     values: dict[str, Any] = {"title": title, "blocks": blocks, "settings": settings}
     parcels = Parcels()
     screen = parcels.add_screen("screen.html", link, study=names_data and visit.study, **values)

@@ -116,10 +116,10 @@ def _draw(
 
 
 def _readouts(setup: Setup, errors: ErrorCurve) -> Text:
+    folds = describe_folds(setup.study)
     helps = {
         "Train": "The error on the rows that the model was fitted on. It flatters.",
-        "Validation": f"The error on training rows held out in turn, by "
-        f"{describe_folds(setup.study)}. "
+        "Validation": f"The error on training rows held out in turn, by {folds}. "
         "It alone chooses the best setting. The chart's grey levels are validation errors too.",
         "Test": "The error on rows that were kept back from everything.",
     }

@@ -85,8 +85,9 @@ def test_the_words_in_mid_drag_are_those_that_the_server_writes(link, page, new_
     expect(page).not_to_have_url(address)
     served = new_page()
     served.add_init_script("Response.prototype.arrayBuffer = () => new Promise(() => {})")
-    visit(served, page.url)  # its frames never arrive, so it shows only what the server sent
-    assert words(page) == words(served)
+    served.goto(page.url)  # its frames never arrive, so it shows only what the server sent
+    expect(served.locator("[data-text]")).to_have_count(len(words(page)))
+    assert words(page) == words(served) and not served.locator("[data-playing]").count()
 
 
 def test_what_follows_a_move_sees_it(page):
