@@ -19,7 +19,7 @@ _PLACE_OR_TIME = re.compile(
 _ASIDE_NAME = re.compile(
     r"\b(code|zip|zipcode|postcode|fips|flags?|status|qc|fold|unc|uncertainty|err|error|sigma|sd|se"
     r"|sem|std|sdev|stdev|stddev|stderr|(st|standard) dev(iation)?|moe|ci\d*|confidence"
-    r"|ndays|nobs)\b|\b(lower|upper)( bound| limit| \d+)?$|^(n|[xy]err)$"
+    r"|ndays|nobs)\b|\b(lower|upper)( bound| limit| \d+)?$|^(n|[xy]err)$|\w (num|nr)$"
 )
 _LEAST_SERIES = 10  # of fewer numbered columns, such as three years' sales, the last is the target
 

@@ -261,7 +261,8 @@ def test_no_row_goes_for_the_name_of_its_level(level):
 
 
 @pytest.mark.parametrize(
-    "last", ["std error", "y_err", "zip code", "StatusFlag", "CI 95 upper", "latitude", "year"]
+    "last",
+    ["std error", "y_err", "zip code", "iso_num", "StatusFlag", "CI 95 upper", "latitude", "year"],
 )
 def test_the_guessed_target_is_no_code_or_uncertainty(last):
     values = np.random.default_rng(0).normal(size=(20, 3))
