@@ -178,3 +178,20 @@ def test_the_script_for_a_pasted_table_runs(page, tmp_path):
     (tmp_path / "analysis.py").write_bytes(download(page, "download_script"))
     printed = subprocess.check_output([sys.executable, "analysis.py"], cwd=tmp_path, text=True)
     assert printed.startswith("Recommended:")
+
+
+def test_a_lessons_next_step_starts_at_its_top(page):
+    visit(page, "/lessons?data=motorcycle&step=k")
+    page.locator(".st-key-turn_bottom_on button").click()
+    page.wait_for_url(lambda url: "step=k" not in url)
+    settle(page)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollTop") == 0
+
+
+def test_the_splits_controls_come_when_their_panel_opens(page):
+    visit(page, "/data?data=motorcycle")
+    page.get_by_text("Test split").click()
+    page.locator(".st-key-seed").scroll_into_view_if_needed()
+    settle(page)
+    choose(page, "test", "50%")
+    assert "test=0.5" in page.url and page.locator(".st-key-seed").is_visible()
