@@ -118,9 +118,9 @@ async def lecture(options: argparse.Namespace) -> AsyncIterator[str]:
     yield header(f"Screens | {WAIT_HEADER} | In time")
     links = [SCREENS[name] for name in options.screens]
     with site(options.processes) as (port, servers):
-        for server in servers if not options.cold else ():
-            listening = next(c for c in server.net_connections() if c.status == "LISTEN")
-            await rehearse(listening.laddr.port, links, listening.laddr.ip)
+        if not options.cold:
+            own = [c.laddr for each in servers for c in each.net_connections() if not c.raddr]
+            await asyncio.gather(*(rehearse(each.port, links, each.ip) for each in own))
         with rivals(servers[0], options.rivals):
             before = cpu_seconds(servers)
             async with classroom(port, options.students, links) as room:

@@ -19,7 +19,9 @@ NOTE_SOCKETS = """window.WebSocket = class extends WebSocket {
     constructor(...given) { super(...given); window.socket = this; }
 }"""
 _DRAWN = """() => !document.querySelector('[data-testid=stSkeleton]')
-    && [...document.querySelectorAll('.stPlotlyChart')].every(c => c.querySelector('.main-svg'))"""
+    && [...document.querySelectorAll('.stPlotlyChart')].every(c => c.querySelector('.main-svg'))
+    && [...document.querySelectorAll('.js-plotly-plot')]
+        .every(plot => !plot.layout?.meta || plot.dataset.playing === plot.layout.meta)"""
 
 
 def free_port():

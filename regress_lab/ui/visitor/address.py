@@ -5,6 +5,7 @@ field, which arrives with whatever starts the next run, also on another page or 
 """
 
 from collections.abc import Iterable, Mapping
+from contextvars import ContextVar
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -14,10 +15,13 @@ from regress_lab.notation import exactly
 from regress_lab.views.link import Link
 
 _FIELD = "moved_address"
+_link: ContextVar[Link] = ContextVar("link")  # a run has its own thread, and asks dozens of times
 
 
 def link() -> Link:
-    return st.session_state.setdefault("address.link", Link())
+    if (own := _link.get(None)) is None:
+        _link.set(own := st.session_state.setdefault("address.link", Link()))
+    return own
 
 
 def chosen() -> dict[str, str]:
