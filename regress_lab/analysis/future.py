@@ -44,6 +44,6 @@ def _next_times(times: Floats, count: int, is_calendar: bool) -> Floats:
             else pd.DateOffset(months=months)
         )
         return date.from_user([dates[-1] + int(n) * unit for n in ahead])
-    if step == 1 and len(dates) > 10 and (dates.weekday < 5).all():
+    if step == 1 and len(dates) > 10 and (dates.day_of_week < 5).all():
         return date.from_user([dates[-1] + pd.offsets.BusinessDay(int(n)) for n in ahead])
     return times[-1] + step * ahead

@@ -23,6 +23,7 @@ ABOUT_EFFECTS = (
     "How the prediction changes with one variable, while the others stay put. Marks show where "
     "the rows lie. None of this proves a cause."
 )
+_PLAIN = {"zeroline": False, "automargin": True}
 _PARTS = (style.TRAIN, style.VALIDATION, style.FIT, style.TEST)
 _DASHES = ("dot", "dash", "solid", "dashdot")
 
@@ -48,7 +49,7 @@ def effect_chart(dataset: Dataset, effect: Effect, limits: list[float]) -> go.Fi
         traces,
         HEIGHT,
         showlegend=False,
-        xaxis=axis(variable, padded(np.r_[effect.x, effect.rug], 0.03)),
+        xaxis=axis(variable, padded(np.r_[effect.x, effect.rug], 0.03)) | _PLAIN,
         yaxis=plain_axis(_change_in(dataset), range=limits),
     )
 
