@@ -18,7 +18,8 @@ class Finding(NamedTuple):
 
 def findings(analysis: Analysis) -> dict[str, list[Finding]]:
     dataset, effects = analysis.seen, analysis.effects
-    limits, negligible = charts.shared_range(effects.each), analysis.error.rmse / 10
+    limits = charts.shared_range(effects.each)
+    negligible = max(analysis.error.rmse / 10, (limits[1] - limits[0]) / 50)
     found: dict[str, list[Finding]] = {"effects": [], "importance": [], "interaction": []}
     for index, effect in enumerate(effects.each):
         figure, words = (
