@@ -35,7 +35,16 @@ def find_typos(variables: Sequence[Variable], X: Floats, y: Floats) -> Rows:
         if len(suspects) and variable.kind == "number" and not np.isnan(column).all():
             distances = np.nan_to_num(column / 2 - np.nanmedian(column) / 2)
             suspects = np.setdiff1d(suspects, _apart(distances, SURPRISE / 3))
-    return suspects
+    return suspects[:0] if _belong_together(X, suspects) else suspects
+
+
+def _belong_together(X: Floats, rows: Rows) -> bool:
+    """Typos are scattered. A run of rows, or rows that share a rare value, are real."""
+    if len(rows) < 3:
+        return False
+    shared = (X[rows] == X[rows[0]]).all(axis=0)
+    is_rare = (glance(X)[:, shared] == X[rows[0], shared]).mean(axis=0) < 0.1
+    return bool(is_rare.any() or np.mean(np.diff(rows) == 1) > 0.5)
 
 
 def _apart(distances: Floats, surprise: float = SURPRISE) -> Rows:

@@ -160,6 +160,19 @@ def test_a_giant_that_is_giant_in_a_variable_too_is_real():
     assert len(dataset_of(frame.assign(y=2 * frame.a + frame.b)).typos) == 0
 
 
+def test_one_places_own_large_values_are_real():
+    frame = bowl(300).assign(town=np.arange(300) % 60, y=lambda f: f.y + 500 * (f.town == 7))
+    assert len(dataset_of(frame).typos) == 0
+
+
+def test_a_dozen_names_are_a_category_until_new_rows_bring_another(rng):
+    names = np.array([letter * 3 for letter in "abcdefghijklm"])[np.arange(260) % 13]
+    frame = bowl(260).assign(brand=names, y=lambda f: f.y + np.tile(rng.normal(0, 3, 13), 20))
+    analysis = analyse(frame[names != "mmm"], target="y", model="line")
+    assert analysis.question == "like"
+    assert analysis.led_by(analysis.predict(frame[names == "mmm"])).question == "new"
+
+
 def test_a_yes_or_no_target_gets_chances_and_intervals_that_hold_an_outcome(rng):
     frame = bowl(300).assign(y=lambda f: 1 * (rng.logistic(size=300) < 3 * f.b))
     found = analyse(frame, target="y", model="line").predict(bowl(500, 1)[["a", "b"]] * 2).frame

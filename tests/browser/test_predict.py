@@ -49,7 +49,7 @@ def test_messy_concrete_from_upload_to_downloaded_predictions(page, tmp_path, mo
 def test_the_verdict_and_its_chart_fit_the_first_screen(page):
     visit(page, "/predict?data=motorcycle")
     assert page.locator("h2").first.inner_text().startswith("Use ")
-    box = page.locator(".st-key-chart_comparison").bounding_box()
+    box = page.locator(".st-key-comparison").bounding_box()
     assert box["y"] + box["height"] < 768
     assert b"Tuned LWR" in download(page, "csv_comparison")
 

@@ -23,7 +23,8 @@ class Structure:
 
     def strictest(self, settings: Settings) -> Settings:
         """A new subject is a harder question than a known one's later row."""
-        return self.by_subject(settings) or self.in_time(settings) or self.at_random(settings)
+        by_subject = self.by_subject(settings) if self.subjects and self.subjects.is_sure else None
+        return by_subject or self.in_time(settings) or self.at_random(settings)
 
     def by_subject(self, settings: Settings) -> Settings | None:
         if self.subjects is None:

@@ -19,6 +19,7 @@ from regress_lab.tables.variable import Variable, level_codes
 from regress_lab.wording import named, quoted
 
 LEAST_NAMED, LEAST_UNNAMED = 5, 10  # subjects, in a column with and without a subject's name
+LEAST_SURE = 20
 LEAST_UNMARKED = 15  # and where no column marks them
 LEAST_LIKENESS, CLEAR_LIKENESS = 0.1, 0.25  # with and without a name or codes to go by
 MOST_COLUMNS = 50
@@ -28,8 +29,8 @@ _SUBJECT = re.compile(
 )
 # New rows never bring another of these.
 _CLOSED = re.compile(
-    r"(.* )?(sex|gender|region|category|type|kind|class|colou?r|grade|level|status|treatment"
-    r"|season|quarter|month|week|weekday|day|hour|year|time|date|age|dose)s?"
+    r"\b(sex|gender|region|category|type|kind|class|colou?r|grade|level|status|treatment"
+    r"|season|quarter|month|week|weekday|day|hour|year|time|date|age|dose)s?\b"
 )
 
 
@@ -41,6 +42,7 @@ class Subjects:
     column: str | None = None  # that names them
     traits: tuple[str, ...] = ()  # or else those in which a subject's rows agree
     reach: float = 0.0  # how far apart they may then be, in standard deviations
+    is_sure: bool = True  # a dozen names may as well be all the kinds that there are
 
     @property
     def words(self) -> str:
@@ -82,10 +84,10 @@ def find_subjects(examined: Examined) -> Subjects | None:
     return None
 
 
-def _repeats(labels: Rows, least: int) -> bool:
+def _repeats(labels: Rows, least: int, most_share: float = 0.6) -> bool:
     """Enough subjects, a good part of the rows with company, and no subject that holds most."""
     sizes = np.bincount(labels)
-    return least <= len(sizes) <= 0.85 * len(labels) and sizes.max() <= len(labels) / 3
+    return least <= len(sizes) <= most_share * len(labels) and sizes.max() <= len(labels) / 3
 
 
 def _in_a_column(examined: Examined) -> Iterator[Subjects]:
@@ -97,23 +99,26 @@ def _in_a_column(examined: Examined) -> Iterator[Subjects]:
         # A gap says nothing of a row's subject.
         labels = pd.factorize(np.where(column.isna(), -1 - np.arange(len(codes)), codes))[0]
         is_code = is_named or (column.dtype.kind not in "iuf" and _looks_coded(column))
-        if not _repeats(labels, LEAST_NAMED if is_named else LEAST_UNNAMED):
+        least = LEAST_NAMED if is_named else LEAST_UNNAMED
+        if codes.max() + 1 < least or not _repeats(labels, least, 0.85 if is_code else 0.6):
             continue
         left = examined.without(name).unexplained
         # A subject's own traits can explain its rows away, and still tell little of a new one.
         alike = max(likeness(labels, each) for each in (left, tamed(examined.y))[: 1 + is_code])
         is_label = is_named or column.dtype.kind not in "iuf" or _is_arbitrary(column, left)
         if alike > (LEAST_LIKENESS if is_code else CLEAR_LIKENESS) and is_label:
-            found.append(Subjects(labels, name))
+            found.append(Subjects(labels, name, is_sure=is_code or codes.max() >= LEAST_SURE))
     yield from [each for each in found if _is_named(str(each.column))] or found
 
 
 def _is_named(name: str) -> bool:
-    return bool(_SUBJECT.fullmatch(bare_name(name)))
+    words = bare_name(name)
+    return bool(_SUBJECT.fullmatch(words) and (words.endswith("id") or not _CLOSED.search(words)))
 
 
 def _may_name(column: pd.Series) -> bool:
-    if _CLOSED.fullmatch(bare_name(str(column.name))) or column.dtype.kind in "bM":
+    name = str(column.name)
+    if column.dtype.kind in "bM" or (_CLOSED.search(bare_name(name)) and not _is_named(name)):
         return False
     return column.dtype.kind != "f" or bool((column.iloc[:1000].dropna() % 1 == 0).all())
 
@@ -127,7 +132,8 @@ def _is_arbitrary(column: pd.Series, values: Floats) -> bool:
     by_number = pd.Series(values).groupby(column.to_numpy()).agg(["mean", "size"])
     means, sizes = by_number["mean"].to_numpy(), by_number["size"].to_numpy()
     is_even = np.median(sizes) >= max(2, sizes.max() / 3)
-    return bool(is_even and np.mean(np.diff(means) ** 2) > 1.2 * means.var())
+    jumps = np.average(np.diff(means) ** 2, weights=np.minimum(sizes[1:], sizes[:-1]))
+    return bool(is_even and jumps > 1.2 * np.cov(means, aweights=sizes))
 
 
 def _by_traits(examined: Examined) -> Iterator[Subjects]:

@@ -1,6 +1,7 @@
 """Whether the rows depend on time, and by which clock."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from regress_lab.tables.structure.subjects import Subjects
 from regress_lab.tables.variable import level_codes
 
 LEAST_LIKENESS = 0.2  # the correlation between a row and an earlier one
+ORDER_LIKENESS = 0.7  # and where no column tells the time
 LAGS = (1, 4, 7, 12, 24)  # a step, or a cycle of quarters, days, months or hours
 LEAST_TIMES = 12
 _MOST_PAIRS = 20_000
@@ -88,24 +90,30 @@ def _is_a_series(examined: Examined, clock: Clock, times: Floats, order: Rows) -
 
 def _in_row_order(examined: Examined) -> Timeline | None:
     """In a table that is sorted by a column, neighbours are alike for no deeper reason."""
-    columns = zip(examined.variables[:_MOST_COLUMNS], examined.X.T, strict=False)
-    keys = {each.name: column for each, column in columns if _is_sorted(column[:_MOST_PAIRS])}
-    if _is_sorted(examined.y[:_MOST_PAIRS]):
+    y, columns = examined.y[:_MOST_PAIRS], zip(examined.variables, examined.X.T, strict=True)
+    keys = {
+        each.name: column[:_MOST_PAIRS]
+        for each, column in islice(columns, _MOST_COLUMNS)
+        if _is_sorted(column[:_MOST_PAIRS]) and not Clock((each.name,)).counts_periods
+    }
+    # Many tables are arranged by region or by kind, so the order alone needs a strong sign.
+    if _is_sorted(y) or _rank_correlation(y[:-1], y[1:]) < ORDER_LIKENESS:
         return None
     if not keys:
-        return Timeline(Clock()) if _echoes(tamed(examined.y), LAGS[:1]) else None
-    ticking = [name for name, column in keys.items() if _ticks(column[:_MOST_PAIRS])]
-    if ticking and _wanders(examined.y) and _echoes(tamed(examined.y), LAGS[:1]):
-        return Timeline(Clock((ticking[0],)))
-    return None
+        left = examined.unexplained[:_MOST_PAIRS]
+        is_left = _rank_correlation(left[:-1], left[1:]) > ORDER_LIKENESS - 0.1
+        return Timeline(Clock()) if is_left and _echoes(left) else None
+    ticking = (name for name, column in keys.items() if _ticks(column) and _are_distinct(column))
+    name = next(ticking, None)
+    return Timeline(Clock((name,))) if name and _wanders(y) else None
 
 
-def _echoes(values: Floats, lags: tuple[int, ...] = LAGS) -> bool:
+def _echoes(values: Floats) -> bool:
     """Whether values resemble those a step or a cycle before, by more than chance."""
     values = values[-_MOST_PAIRS:]
     return any(
         _is_clear(_rank_correlation(values[:-lag], values[lag:]), len(values) - lag)
-        for lag in lags
+        for lag in LAGS
         if len(values) - lag >= LEAST_TIMES
     )
 
