@@ -9,7 +9,7 @@ from regress_core.scaling import column_scales
 from regress_lab.tables.calendar import cycle_columns, cycle_labels
 from regress_lab.tables.gap_filler import GapFiller
 from regress_lab.tables.promise import by_promise
-from regress_lab.tables.rough_fit import rough_fit, tamed
+from regress_lab.tables.rough_fit import RoughFit, tamed
 from regress_lab.tables.variable import Variable
 
 TELLING = 3.0  # standard errors by which rows with a gap must differ from the rest
@@ -95,7 +95,7 @@ class Transform:
         effects, own = {at: np.zeros(len(y)) for at in encoded}, {}
         for _ in range(1 + bool(encoded)):  # the second fit is free of the levels' effects
             without = y - sum(effects.values())
-            left = without - rough_fit(self._variables, X, without)
+            left = without - RoughFit(self._variables, X, without).predict(X)
             for at in encoded:
                 left += effects[at]
                 size = len(self._variables[at].levels) + 1

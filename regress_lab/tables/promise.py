@@ -26,7 +26,7 @@ def targets_in_order(X: Floats, y: Floats) -> Floats:
     Ranks, with ties in a random order, are safe from outliers, gaps and huge values.
     """
     table = np.column_stack([glance(X), glance(y)])
-    shuffled = np.random.default_rng(0).permuted(np.indices(table.shape)[0], axis=0)
-    order = np.lexsort((shuffled, table), axis=0)
+    table = np.random.default_rng(0).permutation(table)
+    order = np.argsort(np.ascontiguousarray(table.T), kind="stable").T
     ranks = order[:, -1].argsort().astype(float) - (len(table) - 1) / 2
     return ranks[order[:, :-1]]

@@ -6,7 +6,7 @@ import numpy as np
 
 from regress_core.checks import Floats, Rows
 from regress_lab.tables.promise import glance
-from regress_lab.tables.rough_fit import rough_fit
+from regress_lab.tables.rough_fit import RoughFit
 from regress_lab.tables.variable import Variable
 
 MOST_SHARE = 0.02
@@ -21,7 +21,7 @@ def find_typos(variables: Sequence[Variable], X: Floats, y: Floats) -> Rows:
     if len(np.unique(glance(y))) < TAIL / 2:
         return np.arange(0)
     y = y / np.abs(y).max()
-    expected = rough_fit(variables, X, y)
+    expected = RoughFit(variables, X, y).predict(X)
     # Where targets are known closely, a slipped decimal mark explains a smaller surprise too.
     usual, misses = (
         np.quantile(np.abs(glance(y - expected)), 0.95),

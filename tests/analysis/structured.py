@@ -38,7 +38,7 @@ def independent_tables(seed, rows=200):
         "a few brands": frame.assign(
             brand=[f"b{n % 6}" for n in level], y=frame.y + effects[level % 6]
         ),
-        "arranged by a kind that is not in it": frame.assign(y=frame.y + effects[np.sort(level)] / 2),
+        "arranged by an unseen kind": frame.assign(y=frame.y + effects[np.sort(level)] / 2),
         "rounded": frame.round(1),
         "prices": frame.assign(y=np.exp(frame.b + 1.5 * noise)),
         "claims": frame.assign(y=rng.pareto(1.3, rows) * (rng.random(rows) < 0.4)),

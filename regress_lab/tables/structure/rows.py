@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import fdtrc
 
 from regress_core.checks import Floats, Rows
-from regress_lab.tables.rough_fit import PIECES, rough_fit, tamed
+from regress_lab.tables.rough_fit import PIECES, RoughFit, tamed
 from regress_lab.tables.table import Table
 from regress_lab.tables.variable import Variable
 
@@ -35,13 +35,21 @@ class Examined:
             return self
         return replace(self, variables=tuple(self.variables[at] for at in kept), X=self.X[:, kept])
 
-    def residuals(self, pieces: int) -> Floats:
-        return tamed(self.y - rough_fit(self.variables, self.X, self.y, pieces=pieces))
+    def unexplained(self, *without: str, pieces: int = PIECES) -> Floats:
+        """What the variables, but for some, leave of the target."""
+        fit, left = self._fit if pieces == PIECES else self._fitted(pieces)
+        parts = (
+            fit.part(self.X, at) for at, each in enumerate(self.variables) if each.name in without
+        )
+        return tamed(sum(parts, left))
 
     @cached_property
-    def unexplained(self) -> Floats:
-        """What the variables leave of the target."""
-        return self.residuals(PIECES)
+    def _fit(self) -> tuple[RoughFit, Floats]:
+        return self._fitted(PIECES)
+
+    def _fitted(self, pieces: int) -> tuple[RoughFit, Floats]:
+        fit = RoughFit(self.variables, self.X, self.y, pieces=pieces)
+        return fit, self.y - fit.predict(self.X)
 
 
 def likeness(groups: Rows, values: Floats) -> float:

@@ -102,11 +102,12 @@ def _in_a_column(examined: Examined) -> Iterator[Subjects]:
         least = LEAST_NAMED if is_named else LEAST_UNNAMED
         if codes.max() + 1 < least or not _repeats(labels, least, 0.85 if is_code else 0.6):
             continue
-        left = examined.without(name).unexplained
+        left = examined.unexplained(name)
         # A subject's own traits can explain its rows away, and still tell little of a new one.
         alike = max(likeness(labels, each) for each in (left, tamed(examined.y))[: 1 + is_code])
-        is_label = is_named or column.dtype.kind not in "iuf" or _is_arbitrary(column, left)
-        if alike > (LEAST_LIKENESS if is_code else CLEAR_LIKENESS) and is_label:
+        if alike <= (LEAST_LIKENESS if is_code else CLEAR_LIKENESS):
+            continue
+        if is_named or column.dtype.kind not in "iuf" or _is_arbitrary(column, left):
             found.append(Subjects(labels, name, is_sure=is_code or codes.max() >= LEAST_SURE))
     yield from [each for each in found if _is_named(str(each.column))] or found
 
@@ -162,7 +163,7 @@ def _by_traits(examined: Examined) -> Iterator[Subjects]:
             continue
         labels = _combined(X[:, traits])
         pieces = int(np.clip(labels.max() // (4 * len(traits)), 1, PIECES))
-        left = examined.residuals(pieces)
+        left = examined.unexplained(pieces=pieces)
         is_label = len(traits) > 1 or _is_arbitrary(pd.Series(X[:, seed]), left)
         if (
             is_label
@@ -203,7 +204,7 @@ def _in_huddles(examined: Examined) -> Iterator[Subjects]:
         labels, reach = found
         if (
             _repeats(labels, LEAST_UNMARKED)
-            and likeness(labels, examined.residuals(1)) > CLEAR_LIKENESS
+            and likeness(labels, examined.unexplained(pieces=1)) > CLEAR_LIKENESS
         ):
             yield Subjects(
                 labels, None, tuple(examined.variables[at].name for at in measured), reach
@@ -223,5 +224,5 @@ def _in_runs(examined: Examined) -> Iterator[Subjects]:
         is_grid = _combined(np.delete(X[starts], at, axis=1)).max() > labels.max() / 2
         is_cycle = re.search("month|quarter|weekday|hour", bare_name(examined.variables[at].name))
         is_run = is_same_start and not (is_grid or is_cycle) and _repeats(labels, LEAST_NAMED)
-        if is_run and likeness(labels, examined.unexplained) > CLEAR_LIKENESS:
+        if is_run and likeness(labels, examined.unexplained()) > CLEAR_LIKENESS:
             yield Subjects(labels)

@@ -10,7 +10,6 @@ from scipy.special import ndtri
 from regress_core.checks import Floats, Rows
 from regress_core.scaling import standardised
 from regress_lab.tables.promise import glance
-from regress_lab.tables.rough_fit import tamed
 from regress_lab.tables.structure.clock import Clock, clocks
 from regress_lab.tables.structure.rows import CHANCE, Examined
 from regress_lab.tables.structure.subjects import Subjects
@@ -69,15 +68,15 @@ def _depends_on(examined: Examined, timeline: Timeline, times: Floats) -> bool:
     if not (is_date or timeline.series or _are_distinct(times)):
         return False
     series = level_codes(examined.column(timeline.series)) if timeline.series else 0 * examined.rows
+    latest = np.flatnonzero(times >= np.quantile(times, max(1 - _MOST_PAIRS / len(times), 0)))
     # Within one time, the order of rows may be any sorting at all.
-    order = np.lexsort((np.random.default_rng(0).random(len(times)), times, series))
+    shuffled = np.random.default_rng(0).random(len(latest))
+    order = latest[np.lexsort((shuffled, times[latest], series[latest]))]
     if not clock.is_calendar and not _is_a_series(examined, clock, distinct, order):
         return False
-    left = examined.without(*clock.columns).unexplained[order]
-    drifts = _is_clear(
-        abs(_rank_correlation(glance(times[order]), glance(left))), len(glance(left))
-    )
-    return drifts or _echoes(left) or _echoes(tamed(examined.y)[order])
+    left = examined.unexplained(*clock.columns)
+    drifts = _is_clear(abs(_rank_correlation(glance(times), glance(left))), len(glance(left)))
+    return drifts or _echoes(left[order]) or _echoes(examined.y[order])
 
 
 def _is_a_series(examined: Examined, clock: Clock, times: Floats, order: Rows) -> bool:
@@ -100,7 +99,7 @@ def _in_row_order(examined: Examined) -> Timeline | None:
     if _is_sorted(y) or _rank_correlation(y[:-1], y[1:]) < ORDER_LIKENESS:
         return None
     if not keys:
-        left = examined.unexplained[:_MOST_PAIRS]
+        left = examined.unexplained()[:_MOST_PAIRS]
         is_left = _rank_correlation(left[:-1], left[1:]) > ORDER_LIKENESS - 0.1
         return Timeline(Clock()) if is_left and _echoes(left) else None
     ticking = (name for name, column in keys.items() if _ticks(column) and _are_distinct(column))
@@ -110,7 +109,6 @@ def _in_row_order(examined: Examined) -> Timeline | None:
 
 def _echoes(values: Floats) -> bool:
     """Whether values resemble those a step or a cycle before, by more than chance."""
-    values = values[-_MOST_PAIRS:]
     return any(
         _is_clear(_rank_correlation(values[:-lag], values[lag:]), len(values) - lag)
         for lag in LAGS
