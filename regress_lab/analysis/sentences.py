@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 def about_the_verdict(analysis: "Analysis") -> list[str]:
     dataset, chosen = analysis.dataset, in_sentence(analysis.model)
     said = list(analysis.verdict.reasons)
+    if (wanted := dataset.settings.model) not in ("recommended", analysis.model):
+        said.append(
+            f"You chose {in_sentence(wanted)}, but that only forecasts a series' later rows."
+        )
     if analysis.model != analysis.verdict.recommended:
         error = with_unit(dataset, analysis.error)
         said.append(f"You chose {chosen}, which is typically off by {error}.")
