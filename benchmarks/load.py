@@ -6,8 +6,10 @@ import contextlib
 import os
 import random
 import sys
+import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -58,21 +60,22 @@ def table(rows: int, columns: int, seed: int = 0) -> bytes:
 
 
 @contextlib.contextmanager
-def rivals(server: psutil.Process, count: int) -> Iterator[None]:
-    """Slow a server's core down, by making it share that core with busy loops."""
-    spin = "import time\nend = time.time() + 900\nwhile time.time() < end: pass"
-    loops = [psutil.Popen([sys.executable, "-c", spin]) for _ in range(count)]
-    try:
-        if loops:
-            *others, core = sorted(os.sched_getaffinity(0))
-            for task in [thread.id for thread in server.threads()] + [loop.pid for loop in loops]:
-                os.sched_setaffinity(task, {core})
-            os.sched_setaffinity(0, others or {core})
-        yield
-    finally:
-        for loop in loops:
-            loop.kill()
-            loop.wait()
+def slowed(servers: list[psutil.Process], speed: float) -> Iterator[None]:
+    """Stand in for slower cores: the servers run for only that share of every 50 ms."""
+    over = threading.Event()
+
+    def hold_back(server: psutil.Process) -> None:
+        while speed < 1 and not over.wait(0.05 * speed):
+            server.suspend()
+            time.sleep(0.05 * (1 - speed))
+            server.resume()
+
+    with ThreadPoolExecutor() as pool:
+        pool.map(hold_back, servers)
+        try:
+            yield
+        finally:
+            over.set()
 
 
 async def screen_costs(port: int, server: psutil.Process, link: str, other: str) -> list[float]:
@@ -121,7 +124,7 @@ async def lecture(options: argparse.Namespace) -> AsyncIterator[str]:
         if not options.cold:
             own = [c.laddr for each in servers for c in each.net_connections() if not c.raddr]
             await asyncio.gather(*(rehearse(each.port, links, each.ip) for each in own))
-        with rivals(servers[0], options.rivals):
+        with slowed(servers, options.speed):
             before = cpu_seconds(servers)
             async with classroom(port, options.students, links) as room:
                 await asyncio.sleep(options.seconds)
@@ -204,7 +207,7 @@ async def main() -> None:
     parser.add_argument("--seconds", type=float, default=60, help="after the last arrival")
     parser.add_argument("--screens", nargs="+", choices=SCREENS, default=SCREENS)
     parser.add_argument("--processes", type=int, choices=(1, 2), default=1)
-    parser.add_argument("--rivals", type=int, default=0, help="busy loops on the server's core")
+    parser.add_argument("--speed", type=float, default=1, help="of the servers, from 0 to 1")
     parser.add_argument("--cold", action="store_true", help="nobody has opened the screens before")
     parser.add_argument("--minutes", type=int, default=10, help="of the soak")
     options = parser.parse_args()
