@@ -14,6 +14,7 @@ from regress_core.intervals import Intervals
 from regress_core.knn import KNN
 from regress_core.lwr import LWR
 from regress_core.novelty import FarFromData
+from regress_core.smoothing.smoother import Smoother
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Intervals",
     "LeastSquares",
     "Mean",
+    "Smoother",
     "error_curve",
     "held_out_error",
     "variable_sweep",

@@ -8,10 +8,11 @@ from regress_lab.settings import Reading, Settings
 
 if TYPE_CHECKING:
     from regress_lab.analysis.job import analyse
+    from regress_lab.smoothing.job import smooth
     from regress_lab.tables.read import read_table
 
-__all__ = ["InputError", "Reading", "Settings", "__version__", "analyse", "read_table"]
-_HOMES = {"analyse": "analysis.job", "read_table": "tables.read"}
+__all__ = ["InputError", "Reading", "Settings", "__version__", "analyse", "read_table", "smooth"]
+_HOMES = {"analyse": "analysis.job", "read_table": "tables.read", "smooth": "smoothing.job"}
 
 
 def __getattr__(name: str) -> Any:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from regress_core.batches import CACHE, slices
 from regress_core.checks import Floats, Rows
-from regress_core.sorting import sort_with_order
+from regress_core.sorting import sort_with_order, starts_of_runs
 
 LOWESS_ROUNDS = 3
 COMPANY = 10  # the rows on which a row's expected value rests
@@ -32,7 +32,6 @@ def lowess_weights(residuals: Callable[[Floats | None], Floats]) -> Floats | Non
     return weights
 
 
-@np.errstate(all="ignore")
 def outlying(x: Floats, y: Floats) -> NDArray[np.bool_]:
     """True for each row that lies far from a resistant line through its neighbours in x.
 
@@ -40,31 +39,41 @@ def outlying(x: Floats, y: Floats) -> NDArray[np.bool_]:
     >>> np.flatnonzero(outlying(x, np.where(x == 7, 70, x + np.sin(x * x)))).tolist()
     [7]
     """
+    order, found = in_order(x, y), np.empty(len(y), dtype=bool)
+    found[order] = outlying_in_order(x[order], y[order])
+    return found
+
+
+@np.errstate(all="ignore")
+def outlying_in_order(x: Floats, y: Floats) -> NDArray[np.bool_]:
     found = np.zeros(len(y), dtype=bool)
     if len(y) <= COMPANY:
         return found
-    order = _in_order(x, y)
-    residuals, scatter = _against_neighbours(x[order], y[order])
+    residuals, scatter = _against_neighbours(x, y)
     # Exact hits say nothing of the noise. In counts or in yes and no, they can be most rows.
-    (missed,) = np.nonzero(np.abs(residuals) > 1e-12 * np.abs(y[order]))
+    (missed,) = np.nonzero(np.abs(residuals) > 1e-12 * np.abs(y))
     if len(missed):
         residuals = residuals[missed]
         scores = residuals / _running_median(np.abs(residuals))
         low, high = _fences(scores)
         # Beside a jump or a sharp peak, the neighbours miss their own line too.
         alone = np.abs(residuals) > 3.5 * scatter[missed]
-        found[order[missed]] = alone & ((scores < -low) | (scores > high))
+        found[missed] = alone & ((scores < -low) | (scores > high))
     return found
 
 
-def _in_order(x: Floats, y: Floats) -> Rows:
+def in_order(x: Floats, y: Floats) -> Rows:
     """By x. Tied rows are shuffled, in a way that does not depend on their order in the table."""
     ordered, order = sort_with_order(x)
     if (ordered[1:] > ordered[:-1]).all():
         return order
-    order = order[np.argsort(y[order], kind="stable")]
-    order = order[np.random.default_rng(0).permutation(len(y))]
-    return order[np.argsort(x[order], kind="stable")]
+    # Whole-number keys keep each sort as fast as a plain one.
+    places = np.empty(len(x), dtype=np.int64)
+    places[order] = (np.cumsum(starts_of_runs(ordered)) - 1) * len(x)
+    by_y = sort_with_order(y)[1]
+    by_both = by_y[np.sort(places[by_y] + np.arange(len(x))) % len(x)]
+    shuffled = by_both[np.random.default_rng(0).permutation(len(x))]
+    return shuffled[np.sort(places[shuffled] + np.arange(len(x))) % len(x)]
 
 
 def _against_neighbours(x: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -9,6 +9,7 @@ from regress_lab.cli.fit import fit
 from regress_lab.cli.predict import predict
 from regress_lab.cli.samples import samples
 from regress_lab.cli.site import site
+from regress_lab.cli.smooth import smooth
 from regress_lab.cli.table import table
 from regress_lab.cli.terminal import Commands
 
@@ -26,4 +27,5 @@ main.add_command(fit)
 main.add_command(predict)
 main.add_command(samples)
 main.add_command(site)
+main.add_command(smooth)
 main.add_command(table)

@@ -40,6 +40,8 @@ def export_page(page: str, link: Link, source: Source) -> str:
     blocks = [block for block in blocks if not isinstance(block, Controls)]
     blocks = [block for block in blocks if not isinstance(block, Panel) or block.name in opened]
     values: dict[str, Any] = {"title": title, "blocks": blocks, "settings": settings}
+    if page in SCREENS:
+        values["about_rows"] = SCREENS[page].about
     parcels = Parcels()
     screen = parcels.add_screen("screen.html", link, study=names_data and visit.study, **values)
     plan = {"groups": [{"variants": [{"settings": {}, "screen": screen}]}]}

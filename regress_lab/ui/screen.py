@@ -1,6 +1,6 @@
 """A view on the page: its heading, controls, figures and panels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
@@ -16,15 +16,15 @@ from regress_lab.views.screens import SCREENS, about_rows
 
 
 def show_screen(name: str, visit: Visit) -> None:
-    heading(SCREENS[name].title, visit.study)
+    heading(SCREENS[name].title, visit.study, SCREENS[name].about)
     show_view(SCREENS[name].view(address.link(), visit))
 
 
-def heading(question: str, study: Study) -> None:
+def heading(question: str, study: Study, about: Callable[[Study], str] = about_rows) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
         st.title(question, anchor=False, width="content")
-        st.caption(about_rows(study), width="content")
-        if study.hidden_test_rows:
+        st.caption(about(study), width="content")
+        if study.hidden_test_rows and about is about_rows:
             st.button(
                 "Reveal the test error",
                 icon=":material/visibility:",

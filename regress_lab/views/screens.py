@@ -19,15 +19,10 @@ from regress_lab.views.link import Link
 from regress_lab.views.lwr_notes import lwr_panels
 from regress_lab.views.model_choices import method_control
 from regress_lab.views.overview import scatter_grid
+from regress_lab.views.smooth import about_all_rows, smooth_view
 from regress_lab.views.stems import stem_plots
 from regress_lab.views.time_order import time_order
 from regress_lab.wording import counted
-
-
-@dataclass(frozen=True)
-class Screen:
-    title: str
-    view: Callable[[Link, Visit], View]
 
 
 def about_rows(study: Study) -> str:
@@ -35,6 +30,13 @@ def about_rows(study: Study) -> str:
     trained, tested = counted(len(study.dataset.train), "training row"), study.test_rows
     tests = counted(tested, "test row") if tested else "no test rows"
     return f"**{plain(study.source.table.name)}**: {trained}, {tests}"
+
+
+@dataclass(frozen=True)
+class Screen:
+    title: str
+    view: Callable[[Link, Visit], View]
+    about: Callable[[Study], str] = about_rows
 
 
 def _validation(link: Link, visit: Visit) -> View:
@@ -62,6 +64,9 @@ SCREENS = {
         lambda link, visit: stem_plots(link, visit.study),
     ),
     "validation": Screen("How do I choose k or τ without cheating?", _validation),
+    "smooth": Screen(
+        "What is the trend?", lambda link, visit: smooth_view(link, visit.study), about_all_rows
+    ),
 }
 EXPORTED_PAGES = (*SCREENS, "lessons")
 HOLDS_ROWS = "The file holds rows of your table: all those that its charts draw."

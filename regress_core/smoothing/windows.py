@@ -1,0 +1,56 @@
+"""The weights that turn the bins' means into local lines and parabolas."""
+
+import numpy as np
+
+from regress_core.checks import Floats
+from regress_core.local_fit import polynomial
+from regress_core.smoothing.bins import Bins
+
+DENSITY_SPAN = 0.1  # of the distinct values, over which their spacing is averaged
+FEWEST_VALUES, FEWEST_BINS = 4, 10  # that a window always reaches
+
+
+class Windows:
+    """Gaussian windows around the queries: τ wide as a rule, and wider where x is sparse."""
+
+    def __init__(self, bins: Bins, queries: Floats) -> None:
+        self.counts, self.offsets = bins.counts, bins.x - queries[:, None]
+        self.squares = self.offsets**2
+        values = np.unique(bins.x)
+        self.stretch = _stretch(values, queries)
+        self.least = 0.5 * np.maximum(
+            _reach((values - queries[:, None]) ** 2, FEWEST_VALUES),
+            _reach(self.squares, FEWEST_BINS),
+        )
+
+    def bandwidths(self, tau: float) -> Floats:
+        return np.sqrt(np.hypot((tau * self.stretch) ** 2, self.least**2))
+
+    def influence(self, tau: float, degree: int) -> tuple[Floats, Floats]:
+        """Each bin's weight in the level and in the slope at each query: (queries, bins)."""
+        bandwidths = self.bandwidths(tau)[:, None]
+        exponents = self.squares * (-0.5 / bandwidths**2)
+        weights = np.exp(np.maximum(exponents, -100, out=exponents), out=exponents)
+        weights *= self.counts
+        t = self.offsets / bandwidths
+        weighted, roots = polynomial.newton_basis(t, weights, degree)
+        gram = polynomial.gram_of_newton(t, weighted, roots)
+        fit = polynomial.solve(gram, [each.T for each in weighted], [-root for root in roots])
+        return fit.value.T, fit.slope.T / bandwidths
+
+
+def _stretch(values: Floats, queries: Floats) -> Floats:
+    """The square root of the local spacing, against its median: Abramson's rule."""
+    places = np.linspace(0, 1, len(values) - 1)
+    weights = np.exp(-0.5 * ((places - places[:, None]) / DENSITY_SPAN) ** 2)
+    steps = np.diff(values)
+    steps = np.minimum(steps, 3 * np.quantile(steps, 0.9))  # a hole says nothing of its sides
+    spacing = weights @ steps / weights.sum(axis=1)
+    middles = (values[1:] + values[:-1]) / 2
+    return np.sqrt(np.interp(queries, middles, spacing) / np.median(spacing))
+
+
+def _reach(squares: Floats, count: int) -> Floats:
+    """The root mean square of the nearest distances, which has no corners to put in the curve."""
+    count = min(count, squares.shape[1])
+    return np.sqrt(np.partition(squares, count - 1)[:, :count].mean(axis=1))
