@@ -31,6 +31,7 @@ PAGES = {
     "lwr": ("Locally weighted", "ssid_chart"),
     "variables": ("Variables", "bar_chart"),
     "validation": ("Validation", "rule"),
+    "smooth": ("Smooth", "show_chart"),
     "predict": ("Predict", "online_prediction"),
     "lessons": ("Lessons", "school"),
 }
