@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from regress_core.batches import CACHE, slices
+from regress_core.batches import CACHE, in_threads, slices
 from regress_core.checks import Floats, Rows
 from regress_core.sorting import sort_with_order, starts_of_runs
 
@@ -80,7 +80,9 @@ def _against_neighbours(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Each row's distance from its neighbours' line, and the third largest of their own."""
     residuals, scatter = np.empty((2, len(y)))
     half, steps = COMPANY // 2, np.arange(COMPANY)
-    for part in slices(len(y), CACHE // COMPANY):
+
+    @np.errstate(all="ignore")
+    def measure(part: slice) -> None:
         own = np.arange(part.start, part.stop)[:, None]
         others = np.clip(own - half, 0, len(y) - COMPANY - 1) + steps
         others += others >= own
@@ -96,6 +98,8 @@ def _against_neighbours(x: Floats, y: Floats) -> tuple[Floats, Floats]:
         # The line says less about a row that lies far to one side of its neighbours.
         aside = np.nan_to_num((dx[:, half - 1] + dx[:, half]) / 2 / (dx[:, -1] - dx[:, 0]))
         residuals[part], scatter[part] = -level / (1 + aside**2), misses[:, -3]
+
+    in_threads(measure, list(slices(len(y), 2 * CACHE // COMPANY)))
     return residuals, scatter
 
 

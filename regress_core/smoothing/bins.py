@@ -26,6 +26,8 @@ class Bins:
         starts = np.arange(len(x))
         if len(x) > MOST_BINS:
             starts = run_starts(np.floor((x + starts / len(x)) * (MOST_BINS / 2)))
+            if len(values := run_starts(x)) < MOST_BINS // 2:  # then no bin need mix two values
+                starts = np.union1d(starts, values)
         counts = np.diff(starts, append=len(x))
         # Measured from its first row, the mean of tied rows is exactly their value.
         centres = x[starts] + np.add.reduceat(x - x[starts].repeat(counts), starts) / counts

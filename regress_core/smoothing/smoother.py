@@ -21,6 +21,7 @@ from regress_core.smoothing.windows import Windows
 FEWEST_ROWS = 5
 TRIED = 28  # bandwidths, from the whole range of x down to half a step between bins
 CAUTION = 0.8  # makes a degree of freedom 1.4 times as dear, since plain validation overfits
+FEW_VALUES = 12  # of x; so few are levels, which need not predict each other
 HOLE_STEPS = 8  # a stretch with no rows gets no curve only if it is this many mean steps long
 
 
@@ -140,17 +141,20 @@ def _validated(bins: Bins) -> tuple[float, Noise]:
     if noise.has_streaks and (rho := serial_correlation(bins, noise.deviations)):
         noise = Noise(bins, rough, rho)
     covariances = noise.correlations * np.outer(noise.deviations, noise.deviations)
+    # Rows with the same x often share more, as cars share an engine, so they leave together.
+    labels = bins.x if len(np.unique(bins.x)) > FEW_VALUES else bins.starts
+    apart = (labels != labels[:, None]).astype(float)
     # A row far from all others cannot be predicted, and its miss would drown the rest.
-    worth = bins.counts * (windows.influence(1, 1)[0].diagonal() < 0.9)
+    worth = bins.counts * (np.vecdot(windows.influence(1, 1)[0], apart) > 0.1)
 
     def error(tau: float) -> float:
         influence = windows.influence(tau, 1)[0]
-        own = np.minimum(influence.diagonal(), 0.999)
-        misses = (bins.y - influence @ bins.y) / (1 - own)
+        others = influence * apart
+        total = np.maximum(others.sum(axis=1), 1e-9)
+        misses = others @ bins.y / total - bins.y
         # Neighbours that share a bin's noise give it away, which makes its miss too small.
-        followed = np.vecdot(influence, covariances)
-        leaked = (followed - own * covariances.diagonal()) / (1 - own)
-        return float(worth @ (misses**2 + 2 * leaked + CAUTION * followed))
+        leaked = np.vecdot(others, covariances) / total
+        return float(worth @ (misses**2 + 2 * leaked + CAUTION * np.vecdot(influence, covariances)))
 
     tau = min(np.geomspace(1, step / 2, TRIED), key=error)
     return tau, Noise(bins, windows.influence(tau, 2)[0], noise.rho)

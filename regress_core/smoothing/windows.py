@@ -17,11 +17,11 @@ class Windows:
         self.counts, self.offsets = bins.counts, bins.x - queries[:, None]
         self.squares = self.offsets**2
         values = np.unique(bins.x)
-        self.stretch = _stretch(values, queries)
-        self.least = 0.5 * np.maximum(
-            _reach((values - queries[:, None]) ** 2, FEWEST_VALUES),
-            _reach(self.squares, FEWEST_BINS),
-        )
+        spacing, usual = _spacing(values, queries)
+        self.stretch = np.sqrt(spacing / usual)  # Abramson's rule
+        # A parabola through a few close values would spike, so a window always reaches beyond them.
+        to_values = _reach((values - queries[:, None]) ** 2, FEWEST_VALUES)
+        self.least = np.max([spacing, to_values, _reach(self.squares, FEWEST_BINS)], axis=0) / 2
 
     def bandwidths(self, tau: float) -> Floats:
         return np.sqrt(np.hypot((tau * self.stretch) ** 2, self.least**2))
@@ -39,15 +39,15 @@ class Windows:
         return fit.value.T, fit.slope.T / bandwidths
 
 
-def _stretch(values: Floats, queries: Floats) -> Floats:
-    """The square root of the local spacing, against its median: Abramson's rule."""
+def _spacing(values: Floats, queries: Floats) -> tuple[Floats, float]:
+    """The usual step between values of x around each query, and its median."""
     places = np.linspace(0, 1, len(values) - 1)
     weights = np.exp(-0.5 * ((places - places[:, None]) / DENSITY_SPAN) ** 2)
     steps = np.diff(values)
     steps = np.minimum(steps, 3 * np.quantile(steps, 0.9))  # a hole says nothing of its sides
     spacing = weights @ steps / weights.sum(axis=1)
     middles = (values[1:] + values[:-1]) / 2
-    return np.sqrt(np.interp(queries, middles, spacing) / np.median(spacing))
+    return np.interp(queries, middles, spacing), float(np.median(spacing))
 
 
 def _reach(squares: Floats, count: int) -> Floats:

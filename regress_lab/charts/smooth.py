@@ -28,7 +28,7 @@ def smooth_scene(groups: Groups, paths: Paths, best: int, prediction: bool) -> S
         for place, group in enumerate(groups.each)
         for trace in _rows(groups, group, look.colour(place), share, limits)
     ]
-    bands = [("prediction_", 0.1)] * prediction + [("", 0.27)]
+    bands = [("prediction_", 0.14)] * prediction + [("", 0.27)]
     moves = _add_curves(traces, groups, paths, groups.y, "fit", bands)
     if any(group.discounted.any() for group in groups.each):
         key = {"color": style.NEUTRAL, "symbol": "x", "size": 8}

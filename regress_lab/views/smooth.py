@@ -28,8 +28,8 @@ SMOOTHNESS = Slider(
 )
 _COMMENTS = (
     "**Rougher than validation suggests.** The curve follows some of the noise.",
-    "**Close to the validated best.** Each point of the true curve has a 95% chance to be in "
-    "the band.",
+    "**Close to the validated best.** The 95% band shows how far the curve might move with "
+    "another sample of rows.",
     "**Smoother than validation suggests.** Real bends may be lost, and the band does not allow "
     "for that.",
 )

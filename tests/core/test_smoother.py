@@ -1,6 +1,7 @@
 """The smooth: its weights against a slow twin, its bands against known curves, and its laws."""
 
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,8 @@ from benchmarks.smooth import CURVES, NOISES, draw, ours
 from regress_core import InputError, Smoother
 from regress_core.smoothing import bins
 from regress_core.smoothing.windows import Windows
+
+CONCRETE = Path(__file__).parents[2] / "sample_data/concrete.csv"
 
 
 @pytest.mark.parametrize("degree", [1, 2])
@@ -117,3 +120,16 @@ def test_a_constant_comes_back():
 def test_what_cannot_be_smoothed_is_refused(x, message):
     with pytest.raises(InputError, match=message):
         Smoother(x, np.arange(len(x)))
+
+
+def test_noise_that_tied_rows_share_gives_no_scribble(rng):
+    values = np.sort(rng.uniform(size=60))
+    y = (2 * values + rng.normal(size=60) / 3).repeat(5) + rng.normal(size=300) / 10
+    assert Smoother(values.repeat(5), y).tau > 0.05
+
+
+@pytest.mark.parametrize("smoothness", [0.06, 0.25, 1])
+def test_two_close_levels_make_no_spike(smoothness):
+    """The concrete that was tested at 91 days is 30 MPa stronger than that tested at 90."""
+    *_, age, strength = np.loadtxt(CONCRETE, delimiter=",", skiprows=1).T
+    assert Smoother(age, strength).bands(np.arange(56, 120), smoothness).fit.max() < 70
