@@ -49,6 +49,8 @@ def build_dataset(table: Table, settings: Settings) -> Dataset:
     timeline = structure.timeline if settings.split == "time" else None
     if timeline and np.isnan(times := timeline.clock.read(frame)[examined.rows]).any():
         examined = _without_gaps(examined, times, timeline.clock.words, notes)
+    targets = outcome.to_user(examined.y)
+    typos = np.arange(0) if settings.keep_typos else find_typos(variables, examined.X, targets)
     if settings.split == "group":
         examined = examined.without(settings.split_column)
         _check_variables(table, target, examined.variables)
@@ -61,7 +63,6 @@ def build_dataset(table: Table, settings: Settings) -> Dataset:
     content = [name for name, role in suggested.items() if role != "ignore" or name == target]
     split = split_rows(table, rows, settings, content, structure)
     unwanted = _unwanted(table, rows, settings)
-    typos = np.arange(0) if settings.keep_typos else find_typos(variables, X, outcome.to_user(y))
     if len(typos := np.setdiff1d(typos, unwanted)):
         notes.append(_note_on_typos(table, target, rows[typos]))
     if len(unwanted):

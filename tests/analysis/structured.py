@@ -74,6 +74,9 @@ def dependent_tables(seed):
         "codes": people.assign(person=[f"P{n:02}" for n in people.person]),
         "codes of any name": nameless.assign(unit=[f"U{n}" for n in people.person]),
         "numbers": people,
+        "numbers of any name, in order of size": pd.DataFrame(
+            {"rat": people.person, "diet": people.person // 12, "week": np.arange(240) % 10}
+        ).assign(y=np.sort(rng.normal(0, 9, 24))[people.person] + rng.normal(size=240)),
         "no ID": nameless,
         "no ID, shuffled": nameless.sample(frac=1, random_state=0, ignore_index=True),
         "no ID, one trait": nameless.drop(columns="age"),

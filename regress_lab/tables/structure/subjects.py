@@ -94,10 +94,14 @@ def _in_a_column(examined: Examined) -> Iterator[Subjects]:
     frame, found = examined.table.frame, []
     names = [name for name in frame if name != examined.target and _may_name(frame[name])]
     for name in sorted(names, key=lambda name: not _is_named(name))[:MOST_COLUMNS]:
-        column, is_named = examined.column(name), _is_named(name)
+        column = examined.column(name)
         codes = level_codes(column)
         # A gap says nothing of a row's subject.
         labels = pd.factorize(np.where(column.isna(), -1 - np.arange(len(codes)), codes))[0]
+        if _repeats(labels, LEAST_NAMED) and _is_followed_up(examined, name, labels):
+            found.append(Subjects(labels, name))
+            continue
+        is_named = _is_named(name)
         is_code = is_named or (column.dtype.kind not in "iuf" and _looks_coded(column))
         least = LEAST_NAMED if is_named else LEAST_UNNAMED
         if codes.max() + 1 < least or not _repeats(labels, least, 0.85 if is_code else 0.6):
@@ -110,6 +114,19 @@ def _in_a_column(examined: Examined) -> Iterator[Subjects]:
         if is_named or column.dtype.kind not in "iuf" or _is_arbitrary(column, left):
             found.append(Subjects(labels, name, is_sure=is_code or codes.max() >= LEAST_SURE))
     yield from [each for each in found if _is_named(str(each.column))] or found
+
+
+def _is_followed_up(examined: Examined, name: str, labels: Rows) -> bool:
+    """Whether each group keeps some trait, and is measured once at each of the same few steps."""
+    labels, X = labels[:5000], examined.X[:5000, :MOST_COLUMNS]
+    sizes, has_trait, has_steps = np.bincount(labels), False, False
+    for variable, column in zip(examined.variables, X.T, strict=False):
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        if variable.name != name and 1 < len(values) <= max(len(sizes), 2 * sizes.max()):
+            pairs = len(pd.unique(labels * len(values) + codes))
+            has_trait |= pairs == len(sizes)
+            has_steps |= pairs == len(labels)
+    return has_trait and has_steps
 
 
 def _is_named(name: str) -> bool:
@@ -140,15 +157,15 @@ def _is_arbitrary(column: pd.Series, values: Floats) -> bool:
 def _by_traits(examined: Examined) -> Iterator[Subjects]:
     """Rows that agree in one many-valued variable, and then in others far beyond chance."""
     X, variables = examined.X[:, :MOST_COLUMNS], examined.variables
-    distinct = [len(pd.unique(column)) for column in X[:5000].T]
+    known = np.sum(~np.isnan(X[:5000]), axis=0)
+    distinct = pd.DataFrame(X[:5000]).nunique().to_numpy()
     seeds = [
         at
         for at in np.argsort(distinct)[::-1]
-        if LEAST_UNNAMED <= distinct[at] <= 0.85 * len(X[:5000]) and variables[at].kind == "number"
+        if LEAST_UNNAMED <= distinct[at] <= 0.85 * known[at] and variables[at].kind == "number"
     ]
     for seed in seeds[:5]:
-        order = np.argsort(X[:5000, seed], kind="stable")
-        order = order[np.lexsort((np.random.default_rng(0).random(len(order)), X[order, seed]))]
+        order = np.lexsort((np.random.default_rng(0).random(len(X[:5000])), X[:5000, seed]))
         twins = X[order[1:], seed] == X[order[:-1], seed]
         agree = X[order[1:]] == X[order[:-1]]
         # Rows one value apart show how often a variable that merely follows the seed agrees.
