@@ -24,4 +24,4 @@ def curve_rows(rows: int, columns: int, method: str) -> int:
 
 def fold_count(asked: int, rows: int) -> int:
     """For times and groups, where every fold needs a fit: fewer and larger folds on many rows."""
-    return min(asked, max(500_000 // rows, 3))
+    return min(asked, max(40_000 // rows, 4))

@@ -114,6 +114,11 @@ def test_the_next_steps_are_spelt_as_the_table_spells_time(name):
     assert_allclose(found.prediction, usual.y[82:], atol=1.6)
 
 
+def test_the_next_years_of_a_yearly_table():
+    analysis = analyse(dependent_tables(0)["time: forty years"][0], model="last")
+    assert analysis.forecast(2).frame.year.tolist() == [2020, 2021]
+
+
 @pytest.mark.parametrize("step", ["ME", "QS", "YE", "W", "B", "D", "h"])
 def test_the_next_dates_keep_the_tables_step(step):
     dates = pd.date_range("2001-01-01", periods=47, freq=step)

@@ -162,8 +162,8 @@ def test_intervals_hold_for_known_groups_and_for_new_ones(rng):
 
 
 def test_only_a_later_date_gets_the_interval_of_a_forecast():
-    frame = random_walk(Recipe()).assign(day=pd.date_range("2024-01-01", periods=200))
+    frame = random_walk(Recipe())[["walk F"]].assign(day=pd.date_range("2024-01-01", periods=200))
     rows = frame.iloc[[198, 198]].assign(day=pd.to_datetime(["2024-07-17", "2024-08-19"]))
-    found = analysis_of(frame, model="knn").predict(rows).frame
+    found = analysis_of(frame).predict(rows).frame
     among, later = found.high - found.low
     assert later > 2 * among

@@ -155,7 +155,7 @@ def _from_parts(year: pd.Series, *others: pd.Series) -> Floats:
 
 def _as_parts(dates: pd.DatetimeIndex, like: pd.DataFrame) -> list[Any]:
     others = [like[name] for name in like.columns[1:]]
-    columns = [dates.year + (0 if others else np.round((dates.dayofyear - 1) / YEAR, 3))]
+    columns = [dates.year + (0 if others else np.round((dates.day_of_year - 1) / YEAR, 3))]
     for column in others:
         spellings = dict(zip(_part(column), column, strict=True))
         columns.append([spellings.get(n, n) for n in getattr(dates, bare_name(str(column.name)))])
