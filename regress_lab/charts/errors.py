@@ -48,7 +48,7 @@ def error_scene(
     # Far-off references would flatten the curves, so they are named above the chart instead.
     near = {name: level for name, level in references.items() if level <= 1.6 * highest}
     baseline = next(iter(references.values()))
-    cap = 2 * max(baseline, curve.least)
+    cap = 2 * max(baseline, curve.least, up_to)
     headroom = 1.15 + 0.08 * (len(references) - len(near))
     top = min(headroom * max([highest, *near.values()]), cap) or 1.0
 

@@ -26,10 +26,11 @@ def _figure(walk: Study) -> LiveFigure:
     source = walk.source
     studies = [source.study(replace(source.defaults, split=rule, test_share=0)) for rule in _TITLES]
     curves = [score_values(study.usual("knn"), np.arange(1, 41)) for study in studies]
-    highest = max(np.nanmax(errors.validation) for errors in curves)
+    means = [baselines(study.usual("knn")).mean for study in studies]
+    highest = max(*means, *(np.nanmax(errors.validation) for errors in curves))
     stacks: list[list[Part]] = []
-    for rule, study, errors in zip(_TITLES, studies, curves, strict=True):
-        baseline = {"Mean baseline": baselines(study.usual("knn")).mean}
+    for rule, mean, errors in zip(_TITLES, means, curves, strict=True):
+        baseline = {"Mean baseline": mean}
         scene = error_scene(errors, "k", "squared", baseline, live=False, up_to=highest)
         chart = Chart.of(f"walk_{rule}", scene, f"Errors on a random walk: {_TITLES[rule]}")
         stacks.append([Note(f"**{_TITLES[rule]}**"), chart])
