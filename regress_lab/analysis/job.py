@@ -35,7 +35,7 @@ from regress_lab.studies.explanation import Explanation, explain
 from regress_lab.studies.progress import Watcher, unwatched
 from regress_lab.studies.study import Source, Study
 from regress_lab.tables.build import structure_of
-from regress_lab.tables.frames import table_of_frame
+from regress_lab.tables.frames import as_table
 from regress_lab.tables.new_rows import NewRows, read_new_rows
 from regress_lab.tables.structure.find import Structure
 from regress_lab.tables.table import Table
@@ -274,12 +274,4 @@ def analyse(
             f"There is no setting {unknown[0]!r}. The settings are {', '.join(vars(Settings()))}."
         )
     settings = replace(settings or Settings(), **changes)
-    if isinstance(table, pd.DataFrame):
-        table = table_of_frame(table)
-    elif not isinstance(table, Table):
-        raise InputError(
-            f"analyse needs a data frame, not this {type(table).__name__}. "
-            "For a file, pass read_table(path)."
-        )
-    table = replace(table)  # its frame may have been edited since its roles were suggested
-    return Analysis(Source.of_table(table, settings, watcher).study(), settings.model)
+    return Analysis(Source.of_table(as_table(table), settings, watcher).study(), settings.model)

@@ -20,6 +20,7 @@ from regress_lab.analysis.scores import Score
 from regress_lab.settings import Reading, Settings
 from regress_lab.studies.progress import Watcher, unwatched
 from regress_lab.studies.study import Source
+from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.names import named_column
 from regress_lab.tables.table import Style, Table
@@ -122,7 +123,9 @@ def open_model(data: bytes, watcher: Watcher = unwatched) -> Source:
             raise InputError(f"The model's file is cut short or has been changed. {_AGAIN}")
         saved = _Saved.model_validate_json(body)
         source = Source.of_table(_table(saved), saved.settings, watcher)
-        known = {each.task: _known(each, source) for each in saved.answers}
+        analysis = Analysis(source.study(), saved.settings.model)
+        datasets = {each.dataset.task: each.dataset for each in (analysis, *analysis.others)}
+        known = {each.task: _known(each, datasets[each.task]) for each in saved.answers}
     except InputError:
         raise
     except (ValidationError, ValueError, KeyError, IndexError, RecursionError) as error:
@@ -169,9 +172,9 @@ def _answer(analysis: Analysis) -> _Answer:
     )
 
 
-def _known(answer: _Answer, source: Source) -> dict[tuple[str, str], Any]:
+def _known(answer: _Answer, dataset: Dataset) -> dict[tuple[str, str], Any]:
     """By the keys of an analysis's steps."""
-    dataset, model = source.study().dataset, answer.model
+    model = answer.model
 
     def score(name: str, stored: _Score) -> Score:
         rows, raw = np.frombuffer(stored.rows, "<i8"), np.frombuffer(stored.raw, "<f8")

@@ -1,10 +1,23 @@
 """A pandas data frame, as a table."""
 
+from dataclasses import replace
+
 import pandas as pd
 
+from regress_core import InputError
 from regress_lab.tables.limits import limits
 from regress_lab.tables.names import distinct_names
 from regress_lab.tables.table import Table
+
+
+def as_table(given: Table | pd.DataFrame) -> Table:
+    if isinstance(given, Table):
+        return replace(given)  # its frame may have been edited since its roles were suggested
+    if isinstance(given, pd.DataFrame):
+        return table_of_frame(given)
+    raise InputError(
+        f"Give a data frame, not this {type(given).__name__}. For a file, pass read_table(path)."
+    )
 
 
 def table_of_frame(frame: pd.DataFrame) -> Table:

@@ -53,7 +53,7 @@ def test_a_format_1_model_opens_whole(without_tuning):
         (bowl().assign(a=lambda f: f.a.mask(f.b > 1)), "knn"),
         (bowl(), "lwr"),
         (visits(0, 12, 5), "recommended"),
-        (monthly(0, 48), "season"),
+        (monthly(0, 48).assign(date=lambda f: f.date.mask(f.index == 3)), "season"),
     ],
 )
 def test_a_colleague_gets_the_same_numbers_with_no_tuning(frame, model, without_tuning):

@@ -152,7 +152,7 @@ def test_one_click_leads_to_the_lessons_data(needs):
 def test_a_check_reuses_what_its_chart_computed(page, step, monkeypatch):
     data = "data=walk&rows=61"
     open_link(f"/{page}?{data}" + "&every=1" * (page == "variables"))
-    monkeypatch.setattr(tuning, "error_curve", lambda *_, **__: pytest.fail("computed again"))
+    monkeypatch.setattr(tuning, "curve_by_plan", lambda *_, **__: pytest.fail("computed again"))
     assert fields(open_link(f"/lessons?{data}&{step}"))
 
 

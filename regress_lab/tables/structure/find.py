@@ -8,9 +8,11 @@ import pandas as pd
 from regress_core import InputError
 from regress_lab.settings import Settings
 from regress_lab.tables.structure.clock import Clock, clock_of, clocks
+from regress_lab.tables.structure.marked import in_a_column
 from regress_lab.tables.structure.rows import Examined
-from regress_lab.tables.structure.subjects import Subjects, find_subjects
+from regress_lab.tables.structure.subjects import Subjects
 from regress_lab.tables.structure.time_order import Timeline, find_timeline, series_column
+from regress_lab.tables.structure.unmarked import by_nearness, by_traits, in_runs
 from regress_lab.tables.variable import level_codes
 
 LEAST_ROWS = 15
@@ -53,7 +55,7 @@ def find_structure(examined: Examined, settings: Settings) -> Structure:
         # Rows that name no group form one group, since they may belong together.
         subjects = Subjects(pd.factorize(level_codes(examined.column(column)))[0], column)
     if len(examined.y) >= LEAST_ROWS and np.ptp(examined.y):
-        subjects = subjects or find_subjects(examined)
+        subjects = subjects or _find_subjects(examined)
         timeline = find_timeline(examined, subjects)
         # In one series, rows agree in whatever changes slowly.
         is_one_series = timeline and timeline.is_one_series and settings.split != "group"
@@ -66,6 +68,15 @@ def find_structure(examined: Examined, settings: Settings) -> Structure:
         times = clock.read(frame)[examined.rows]
         timeline = Timeline(clock, series_column(examined, times, subjects))
     return Structure(timeline, subjects)
+
+
+def _find_subjects(examined: Examined) -> Subjects | None:
+    """A column that names the subjects is the most useful find, so those are tried first."""
+    for search in in_a_column, by_traits, by_nearness, in_runs:
+        # Of classes within schools, the wider grouping is the stricter test.
+        if found := min(search(examined), key=lambda each: each.labels.max(), default=None):
+            return found
+    return None
 
 
 def _own_clock(examined: Examined) -> Clock:
