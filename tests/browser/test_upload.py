@@ -27,7 +27,7 @@ def test_the_lessons_own_files_upload_as_they_are(
     files = [data_file(name) for name in names]
     visit(page, "/data?data=sine")
     upload(page, *files)
-    shown = page.get_by_test_id("stMetricValue").all_inner_texts()
+    shown = page.locator("dd").all_inner_texts()
     assert shown == [f"{n:,}" for n in (rows, variables, rows - test_rows, test_rows)]
     go_to(page, "k-NN")
     assert names[0] in text_of(page)
@@ -40,9 +40,9 @@ def test_a_sheet_can_be_chosen(page, tmp_path, rng):
             frame.to_excel(book, sheet_name=name, index=False)
     visit(page, "/data?data=sine")
     upload(page, tmp_path / "book.xlsx")
-    assert page.get_by_test_id("stMetricValue").first.inner_text() == "30"
+    assert page.locator("dd").first.inner_text() == "30"
     choose(page, "reading_sheet", "Autumn")
-    assert page.get_by_test_id("stMetricValue").first.inner_text() == "12"
+    assert page.locator("dd").first.inner_text() == "12"
 
 
 @pytest.mark.parametrize("name", MARKUP)
