@@ -1,4 +1,5 @@
 import re
+import sys
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ def test_the_lessons_own_files_upload_as_they_are(
     files = [data_file(name) for name in names]
     visit(page, "/data?data=sine")
     upload(page, *files)
-    shown = page.locator("dd").all_inner_texts()
+    shown = page.locator("dt + dd").all_inner_texts()
     assert shown == [f"{n:,}" for n in (rows, variables, rows - test_rows, test_rows)]
     go_to(page, "k-NN")
     assert names[0] in text_of(page)
@@ -40,9 +41,9 @@ def test_a_sheet_can_be_chosen(page, tmp_path, rng):
             frame.to_excel(book, sheet_name=name, index=False)
     visit(page, "/data?data=sine")
     upload(page, tmp_path / "book.xlsx")
-    assert page.locator("dd").first.inner_text() == "30"
+    assert page.locator("dt + dd").first.inner_text() == "30"
     choose(page, "reading_sheet", "Autumn")
-    assert page.locator("dd").first.inner_text() == "12"
+    assert page.locator("dt + dd").first.inner_text() == "12"
 
 
 @pytest.mark.parametrize("name", MARKUP)
@@ -76,7 +77,9 @@ def test_two_visitors_with_files_of_one_name_never_see_each_others_data(new_page
 
 def test_a_large_upload_is_never_written_to_disk(new_page, rng):
     data = pd.DataFrame(rng.normal(size=(100_000, 2))).to_csv(index=False).encode()
-    with server(PYTHONDONTWRITEBYTECODE="1") as (url, process):
+    # uvloop would send with write(), which Linux counts together with writes to files.
+    start = "import sys; sys.modules['uvloop'] = None; from streamlit.web.cli import main; main()"
+    with server((sys.executable, "-B", "-c", start, "run", "app.py")) as (url, process):
         page, counters = new_page(url), psutil.Process(process.pid).io_counters
         visit(page, "/data?data=sine")
         before = counters().write_chars  # Linux counts writes to files here, but not sends
