@@ -123,7 +123,7 @@ def speed():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=20, help="tables for each case")
+    parser.add_argument("--repeats", type=int, default=15, help="tables for each case")
     parser.add_argument("--only", choices=["accuracy", "speed"])
     options = parser.parse_args()
     if options.only != "speed":
@@ -131,7 +131,9 @@ def main():
         print("|---|--:|--:|--:|--:|--:|--:|")
         results = accuracy(product(CURVES, NOISES, SIZES, TYPOS, [0]), options.repeats)
         row("All", results)
-        for column in "Curve", "Noise", "Rows", "Typos":
+        for (curve, typos), part in results.groupby(["Curve", "Typos"], sort=False):
+            row(f"{curve.capitalize()}, {typos:.0%} typos", part)
+        for column in "Noise", "Rows":
             for value, part in results.groupby(column, sort=False):
                 row(f"{column}: {value}", part)
         serial = accuracy(product(CURVES, ["even"], [300], [0], [0.5, 0.9]), options.repeats)

@@ -13,7 +13,8 @@ from numpy.testing import assert_allclose
 from regress_lab import InputError, read_table, smooth
 from regress_lab.cli import main
 from regress_lab.locations import APP_FOLDER
-from tests.pages.visit import figures_of, open_link, text_of
+from tests.pages.awkward import awkward_tables
+from tests.pages.visit import figures_of, go_to, open_link, text_of, upload
 
 MOTORCYCLE = APP_FOLDER / "sample_data/motorcycle.csv"
 
@@ -131,3 +132,11 @@ def test_the_page_and_its_export_follow_the_link(tmp_path):
     assert len(figures_of(app)) == 2 and not app.warning
     assert run("export", link, "--output", tmp_path / "page.html").exit_code == 0
     assert "133 rows, none held out" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", AWKWARD := awkward_tables())
+def test_an_awkward_table_gives_a_chart_or_a_reason(name):
+    app = upload(open_link("/data"), AWKWARD[name])
+    if not app.error:
+        go_to(app, "smooth")
+        assert figures_of(app) or "needs" in app.error[0].value
