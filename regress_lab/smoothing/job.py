@@ -13,7 +13,7 @@ from regress_core.smoothing.smoother import Bands, checked_smoothness
 from regress_lab.smoothing.groups import Group, Groups, smooth_groups
 from regress_lab.smoothing.method import method_text
 from regress_lab.smoothing.printing import Layout, print_figure
-from regress_lab.tables.frames import table_of_frame
+from regress_lab.tables.frames import as_table
 from regress_lab.tables.names import distinct_names
 from regress_lab.tables.table import Table
 
@@ -102,13 +102,7 @@ def smooth(
 
     `smoothness` multiplies the validated bandwidth. `logged` names columns for a log scale.
     """
-    if isinstance(table, pd.DataFrame):
-        table = table_of_frame(table)
-    elif not isinstance(table, Table):
-        raise InputError(
-            f"smooth needs a data frame, not this {type(table).__name__}. For a file, pass "
-            "read_table(path); for arrays, use regress_core.Smoother."
-        )
+    table = as_table(table)
     smoothness, logs = (
         checked_smoothness(smoothness),
         [logged] if isinstance(logged, str) else logged,

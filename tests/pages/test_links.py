@@ -30,6 +30,15 @@ RELEASED = {
         "by": "slag (kg/m³)",
     },
     "/lwr?data=motorcycle&open=rows,formula": {"open_rows": True, "open_gallery": False},
+    "/smooth?data=concrete&x=age&y=water&resist=0&prediction=1&slope=1": {
+        "x": "age (days)",
+        "y": "water (kg/m³)",
+        "resist": False,
+    },
+    "/predict?data=wave&folds=3&model=line&tab=misses&without=7&against=x&typos=1": {
+        "model": "line",
+        "against": "x",
+    },
     "/variables?data=stock&method=lwr&choose=train": {"method": "lwr", "choose": "train"},
     "/validation?data=chirp&rows=90&noise=0.2&folds=7&bias_k=4": {
         "rows": 90,
