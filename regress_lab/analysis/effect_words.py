@@ -28,8 +28,9 @@ def in_words(effect: Effect, dataset: Dataset, negligible: float) -> str:
     x = np.linspace(*_round_ends(effect), 41)
     heights = np.interp(x, effect.x, effect.heights)
     start, end = (variable.spelt(each) for each in x[[0, -1]])
-    is_plain = own_unit or variable.kind == "date"
-    span = f"{'From' if is_plain else f'As {name} goes from'} {start} to {end} {own_unit}".strip()
+    span = f"As {name} goes from {start} to {end}"
+    if own_unit or variable.kind == "date":
+        span = f"From {start} to {end}" + f" {own_unit} of {name}" * bool(own_unit)
     turn = max(int(heights.argmax()), int(heights.argmin()), key=lambda at: _detour(heights, at))
     verbs = ("rises", "falls") if heights[turn] > heights[0] else ("falls", "rises")
     if _detour(heights, turn) > max(np.ptp(heights) / 4, negligible):

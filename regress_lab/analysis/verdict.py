@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from regress_lab.analysis.candidates import BASELINES, TITLES
-from regress_lab.analysis.errors import Error, clearly_worse
+from regress_lab.analysis.errors import Error, clearly_worse, measure
 from regress_lab.analysis.scores import Score
 from regress_lab.notation import split_unit
 from regress_lab.tables.dataset import Dataset
@@ -44,11 +46,7 @@ def judge(dataset: Dataset, scores: Sequence[Score], quoted: Callable[[str], Err
         and clearly_worse(score.residuals, best.residuals, best.clusters)
     ]
     level = [s for s in scores if not beaten or rmse[s.name] < min(beaten)]
-    is_forecast = dataset.times is not None
-    risk = {
-        name: each * (DOUBT if is_forecast and name in ERRATIC else 1)
-        for name, each in rmse.items()
-    }
+    risk = {score.name: _risk(score) for score in scores}
     safest = min(scores, key=lambda score: risk[score.name])
     chosen = next(
         score
@@ -66,6 +64,19 @@ def judge(dataset: Dataset, scores: Sequence[Score], quoted: Callable[[str], Err
         tuple(_reasons(chosen, best, safest, level, scores)),
         tuple(_notes(dataset)),
     )
+
+
+def _risk(score: Score) -> float:
+    """The error by which to choose.
+
+    A forecast's first steps count extra. They are many separate tests, where its far end is one or
+    two, which a line can pass by luck on a series that wanders.
+    """
+    if score.horizons is None:
+        return score.error.rmse
+    first = measure(score.residuals[score.horizons <= np.quantile(score.horizons, 0.2)], None)
+    doubt = DOUBT if score.name in ERRATIC else 1
+    return doubt * score.error.rmse ** (2 / 3) * first.rmse ** (1 / 3)
 
 
 def in_sentence(name: str) -> str:
@@ -92,8 +103,8 @@ def _reasons(
     others = [in_sentence(score.name) for score in level if score is not chosen]
     if chosen is not best and safest is not best:
         reasons.append(
-            f"{best.title} did a little better here, but its forecasts often go astray, "
-            "so it needs a lead of a fifth."
+            f"{best.title} had less error here, but this is the safer forecast: it does better in "
+            "the first steps, or goes astray less often."
         )
     elif chosen is not best:
         reasons.append(

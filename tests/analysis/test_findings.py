@@ -41,7 +41,7 @@ def test_additive_effects_come_back_in_the_users_units(rng):
     assert analysis.effects.interaction is None
     assert list(analysis.importances.index) == ["weight (lb)", "kind", "age", "idle"]
     weight, kind, age, idle = words_of(analysis)
-    assert weight.startswith("From 2,100 to 3,900 lb, mpg falls by 9")
+    assert weight.startswith("From 2,100 to 3,900 lb of weight, mpg falls by 9")
     assert "higher for car than for bus" in kind and "rises by" in age and "then falls" in age
     assert idle == "mpg hardly changes with idle."
 

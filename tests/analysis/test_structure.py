@@ -117,6 +117,12 @@ def test_a_random_walks_intervals_widen_with_the_horizon_and_hold():
     assert np.mean(held) > 0.8
 
 
+def test_a_line_that_a_random_walk_follows_by_luck_is_not_recommended():
+    walk = 100 + np.random.default_rng(3).normal(size=400).cumsum()
+    analysis = analyse(pd.DataFrame({"date": pd.date_range("2023", periods=400), "y": walk}))
+    assert analysis.verdict.standings["line"] == "least error" and analysis.model == "last"
+
+
 def test_the_last_season_is_repeated_within_each_series():
     frame = dependent_tables(0)["time: three shops"][0]
     past, later = frame[frame.date < "2016"], frame[frame.date >= "2016"]
