@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from regress_core.checks import Floats, InputError, as_count
+from regress_lab.tables.calendar import YEAR
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.structure.time_order import Timeline
 from regress_lab.tables.table import Table
 from regress_lab.tables.variable import Variable
 
 MOST_STEPS = 10_000
-_MONTH = 365.2425 / 12  # days
+_MONTH = YEAR / 12  # days
 
 
 def next_rows(table: Table, dataset: Dataset, timeline: Timeline, count: int) -> pd.DataFrame:

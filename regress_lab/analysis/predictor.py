@@ -85,10 +85,8 @@ class Predictor:
         if self._growth and horizons is not None:
             horizons = np.nan_to_num(horizons, nan=self._growth.longest)
             spreads = self._growth.spreads(horizons, raw)
-            reach, spreads = (
-                self._growth.reach * spreads,
-                self._growth.rmse * spreads / (self._rmse or 1),
-            )
+            reach = self._growth.reach * spreads
+            spreads = self._growth.rmse * spreads / (self._rmse or 1)
             far |= horizons > 2 * self._growth.longest
         else:
             assert self._intervals

@@ -75,7 +75,7 @@ def fit(
     test = load(test_file) if test_file else None
     table = read_files([load(file) for file in files], settings.reading, test_file=test)
     columns = [named_column(name, table.frame.columns) for name in taken_in]
-    roles = tuple((name, natural_role(table.frame[name])) for name in columns)
+    roles = tuple((name, natural_role(table.frame[name].dtype.kind)) for name in columns)
     settings = replace(settings, roles=(*settings.roles, *roles))
     analysis = analyse(table, settings, on_the_terminal)
     new_rows = analysis.read(load(predict)[1], new_reading) if predict else None

@@ -63,15 +63,9 @@ def _suggest(name: str, column: pd.Series) -> Suggestion:
     return _COUNTER if _counts_rows(column) and not _AXIS_NAME.match(words) else _NUMBERS
 
 
-def natural_role(column: pd.Series) -> Role:
-    """The role of a column that the user takes in."""
-    return (
-        "number"
-        if column.dtype.kind in "biuf"
-        else "date"
-        if column.dtype.kind == "M"
-        else "category"
-    )
+def natural_role(kind: str) -> Role:
+    """The role of a column that the user takes in, by the kind of its dtype."""
+    return "number" if kind in "biuf" else "date" if kind == "M" else "category"
 
 
 def is_whole(column: pd.Series) -> bool:

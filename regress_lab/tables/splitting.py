@@ -96,9 +96,8 @@ def _from_later_origins(times: Floats, count: int) -> list[Fold]:
 
 def make_plan(split: Split, settings: Settings) -> Plan:
     folds, clusters = make_folds(split, settings), split.groups
-    if (
-        split.times is not None and folds != "loo"
-    ):  # errors move together within a tenth of the scored time
+    if split.times is not None and folds != "loo":
+        # Errors move together within a tenth of the scored time.
         scored = split.times[np.concatenate([split.train[held] for _, held in folds])]
         tenths = np.quantile(scored, np.arange(1, 10) / 10, method="lower")
         later = np.searchsorted(np.sort(split.times[split.test]), split.times)

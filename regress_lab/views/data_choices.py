@@ -8,6 +8,7 @@ from regress_lab.studies.progress import Watcher
 from regress_lab.studies.study import Source, Study
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.names import find_column
+from regress_lab.tables.roles import natural_role
 from regress_lab.tables.samples import BUILT_IN, Sample
 from regress_lab.views.link import Choice, Link, column_spellings
 
@@ -57,13 +58,9 @@ class DataChoices:
 
 def _kinds(source: Source) -> dict[str, Role]:
     def find() -> dict[str, Role]:
-        return {name: _natural_role(each.kind) for name, each in source.table.frame.dtypes.items()}
+        return {name: natural_role(each.kind) for name, each in source.table.frame.dtypes.items()}
 
     return source.cache.get((source.key, _kinds), find)
-
-
-def _natural_role(kind: str) -> Role:
-    return "number" if kind in "biuf" else "date" if kind == "M" else "category"
 
 
 def seed_choice(link: Link, default: int = 0) -> Choice[int]:
