@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, Literal, get_args
 
-from regress_core.checks import InputError, as_count, check_choice
+from regress_core import InputError
+from regress_core.engine import as_count, check_choice
 
 Role = Literal["number", "date", "category", "ignore"]
 SplitRule = Literal["random", "time", "group", "given"]

@@ -8,11 +8,7 @@ from functools import partial
 import numpy as np
 
 from regress_core import KNN, LWR, AutoLocal, ErrorCurve, LeastSquares, Mean
-from regress_core.checks import Rows
-from regress_core.curves import curve_by_plan
-from regress_core.estimator import Regressor
-from regress_core.scaling import column_scales
-from regress_core.scoring import Fitted, Learn
+from regress_core.engine import Fitted, Learn, Regressor, Rows, column_scales, curve_by_plan
 from regress_lab.analysis.repeats import best_season, fit_repeat, season_lengths
 from regress_lab.notation import figures
 from regress_lab.studies.knobs import rough_values

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Rows
-from regress_core.scaling import column_scales, standardised
+from regress_core.engine import Rows, column_scales, standardised
 from regress_lab.analysis.errors import Error
 from regress_lab.analysis.scores import Score, cross_validate
 from regress_lab.settings import Settings

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Floats, Rows
+from regress_core.engine import Floats, Rows
 from regress_lab.tables.calendar import CYCLES, YEAR
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.variable import Variable
@@ -53,7 +53,7 @@ class Effects:
 
 @dataclass(frozen=True, eq=False)
 class _Steps:
-    """For each probed row, its slice, and how the prediction changes across that."""
+    """For each sampled row, its slice, and how the prediction changes across that."""
 
     effect: Effect
     rows: Rows

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from regress_core.checks import Floats, Rows
-from regress_core.scoring import Tally
+from regress_core.engine import Floats, Rows, Tally
 from regress_lab.notation import figures
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Floats, InputError, as_count
+from regress_core import InputError
+from regress_core.engine import Floats, as_count
 from regress_lab.tables.calendar import YEAR
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.structure.time_order import Timeline

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from regress_core.checks import Floats
-from regress_core.scoring import Fitted
+from regress_core.engine import Fitted, Floats
 from regress_lab.tables.dataset import Dataset
 
-_MOST_PROBES = 4000  # predictions, shared among the patterns of gaps
-_PROBES_A_PATTERN = (3, 200)
+_MOST_TRIALS = 4000  # predictions, shared among the patterns of gaps
+_TRIALS_A_PATTERN = (3, 200)
 
 
 def gap_spreads(dataset: Dataset, fit: Fitted, X: Floats) -> Floats:
@@ -21,9 +20,9 @@ def gap_spreads(dataset: Dataset, fit: Fitted, X: Floats) -> Floats:
     if not gappy.any():
         return spreads
     patterns, pattern_of = np.unique(gaps[gappy], axis=0, return_inverse=True)
-    count = np.clip(_MOST_PROBES // len(patterns), *_PROBES_A_PATTERN)
-    probes = dataset.X[dataset.sample(dataset.train, count)]
-    holed = np.where(patterns[:, None], np.nan, probes).reshape(-1, X.shape[1])
-    moves = fit.predict(dataset.filled(holed)).reshape(len(patterns), -1) - fit.predict(probes)
-    spreads[gappy] = np.hypot.reduce(moves / np.sqrt(len(probes)), axis=1)[pattern_of]
+    count = np.clip(_MOST_TRIALS // len(patterns), *_TRIALS_A_PATTERN)
+    complete = dataset.X[dataset.sample(dataset.train, count)]
+    holed = np.where(patterns[:, None], np.nan, complete).reshape(-1, X.shape[1])
+    moves = fit.predict(dataset.filled(holed)).reshape(len(patterns), -1) - fit.predict(complete)
+    spreads[gappy] = np.hypot.reduce(moves / np.sqrt(len(complete)), axis=1)[pattern_of]
     return spreads

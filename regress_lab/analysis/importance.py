@@ -5,10 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from regress_core.batches import in_threads
-from regress_core.checks import Floats
-from regress_core.plan import Round
-from regress_core.scoring import Learn
+from regress_core.engine import Floats, Learn, Round, in_threads
 from regress_core.splits import seeded
 from regress_lab.analysis.candidates import learner
 from regress_lab.analysis.scores import Score

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import ThreadpoolController
 
-from regress_core.checks import InputError, Rows
-from regress_core.scoring import Learn
+from regress_core import InputError
+from regress_core.engine import Learn, Rows
 from regress_lab.analysis import candidates, questions
 from regress_lab.analysis.candidates import VARIANTS, Setting
 from regress_lab.analysis.cautions import Caution, find_cautions

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Rows
+from regress_core.engine import Rows
 from regress_lab.analysis.scores import Score
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import distinct_names

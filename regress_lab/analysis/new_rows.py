@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from regress_core import InputError
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import default_name, find_column
 from regress_lab.tables.variable import Variable

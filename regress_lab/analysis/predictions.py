@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.analysis.errors import measure
 from regress_lab.analysis.verdict import with_unit
 from regress_lab.tables.dataset import Dataset
@@ -29,12 +29,12 @@ class Predictions:
     questions: NDArray[np.str_]  # the one that each row asks
     queries: Sequence[Floats]  # each row as its model saw it
     spreads: Floats  # each row's likely error, as a multiple of the one quoted for its question
-    remarks: Mapping[str, NDArray[np.bool_]]  # a sentence, and the rows that it is about
+    row_notes: Mapping[str, NDArray[np.bool_]]  # a sentence, and the rows that it is about
     check: str | None  # how they compare with the target, where the rows hold it
 
     @property
     def notes(self) -> tuple[str, ...]:
-        about_rows = (f"{_row_numbers(at)}: {text}" for text, at in self.remarks.items())
+        about_rows = (f"{_row_numbers(at)}: {text}" for text, at in self.row_notes.items())
         return (*self.rows.notes, *about_rows)
 
     @cached_property
@@ -51,7 +51,7 @@ def added_columns(rows: Table, *columns: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(names, columns, strict=True)))
 
 
-def far_remark(dataset: Dataset, X: Floats) -> str:
+def far_note(dataset: Dataset, X: Floats) -> str:
     low, high = np.nanmin(dataset.X, axis=0), np.nanmax(dataset.X, axis=0)
     names = list(compress(dataset.names, np.ravel(((low > X) | (high < X)).any(axis=0))))
     where = f" (beyond the range of {named(names, 3)})" if names else ""

@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regress_core import FarFromData, Intervals
-from regress_core.checks import Floats
-from regress_core.intervals import conformal_quantile
-from regress_core.scoring import Fitted
+from regress_core.engine import Fitted, Floats, conformal_quantile
 from regress_lab.analysis.gaps import gap_spreads
 from regress_lab.analysis.reach import LEVEL, Growth, level_for
 from regress_lab.analysis.scores import Score

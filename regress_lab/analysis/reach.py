@@ -5,8 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from regress_core.checks import Floats
-from regress_core.intervals import conformal_quantile
+from regress_core.engine import Floats, conformal_quantile
 
 LEVEL = 0.9
 _GROWING_SHARES = (0.0, 0.5, 0.8, 0.95, 0.99)

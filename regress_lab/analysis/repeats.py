@@ -3,8 +3,7 @@
 import numpy as np
 
 from regress_core import KNN
-from regress_core.checks import Floats, Rows
-from regress_core.scoring import Fitted
+from regress_core.engine import Fitted, Floats, Rows
 from regress_lab.tables.calendar import CYCLES
 from regress_lab.tables.dataset import Dataset
 

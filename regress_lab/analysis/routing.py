@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.analysis.new_rows import check_columns, encode
 from regress_lab.analysis.predictions import (
     Predictions,
     added_columns,
     against_the_target,
-    far_remark,
+    far_note,
 )
 from regress_lab.analysis.questions import QUESTIONS, questions_asked, with_one_date
 from regress_lab.tables.table import Table
@@ -24,7 +24,7 @@ def predict_rows(analysis: "Analysis", rows: Table) -> Predictions:
     asked = questions_asked(analysis.structure, analysis.table, frame, analysis.question)
     asked[~np.isin(asked, list(analysis.choices))] = analysis.question
     (predicted, low, high, spreads), far = np.full((4, count), np.nan), np.zeros(count, bool)
-    queries, remarks = np.empty(count, object), dict[str, np.ndarray]()
+    queries, row_notes = np.empty(count, object), dict[str, np.ndarray]()
     for question in filter(asked.__contains__, QUESTIONS):
         own, at = analysis.asking(question), np.flatnonzero(asked == question)
         some = frame.iloc[at]
@@ -36,13 +36,13 @@ def predict_rows(analysis: "Analysis", rows: Table) -> Predictions:
         queries[at] = np.fromiter(answers.queries, object, len(at))
 
         said = {} if own is analysis else {own.summary: ~new.blank}
-        said |= new.faults | {far_remark(own.seen, new.X[far[at]]): far[at]}
+        said |= new.faults | {far_note(own.seen, new.X[far[at]]): far[at]}
         for text, about in said.items():
             if about.any():
-                remarks.setdefault(text, np.zeros(count, bool))[at[about]] = True
+                row_notes.setdefault(text, np.zeros(count, bool))[at[about]] = True
     added = added_columns(rows, predicted, low, high, far)
     check = against_the_target(analysis.dataset, frame, predicted, low, high)
-    return Predictions(rows, added, asked, list(queries), spreads, remarks, check)
+    return Predictions(rows, added, asked, list(queries), spreads, row_notes, check)
 
 
 def _horizons(analysis: "Analysis", rows: Table, at: np.ndarray) -> Floats | None:

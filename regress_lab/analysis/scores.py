@@ -6,10 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regress_core.batches import in_threads
-from regress_core.checks import Floats, Rows
-from regress_core.plan import Round
-from regress_core.scoring import Learn, held_out
+from regress_core.engine import Floats, Learn, Round, Rows, held_out, in_threads
 from regress_lab.analysis.candidates import TITLES, learner
 from regress_lab.analysis.errors import Error, measure
 from regress_lab.studies.progress import report

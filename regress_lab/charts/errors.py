@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from regress_core import ErrorCurve
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.charts import style
 from regress_lab.charts.labels import levels
 from regress_lab.charts.scene import Motion, Move, Scene, by_knob

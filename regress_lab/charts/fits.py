@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.charts import style
-from regress_lab.charts.scene import Motion, Move, Neighbourhood, Pick, Rings, Scene, by_knob
+from regress_lab.charts.scene import Clickable, Motion, Move, Neighbourhood, Rings, Scene, by_knob
 from regress_lab.charts.style import Trace, axis, dots, faded, figure, line, on_axis, padded
-from regress_lab.studies.fits import Cloud, Curves, Probes
+from regress_lab.studies.fits import CloudFit, Curves, QueryFits
 from regress_lab.studies.nearest import Nearest
 from regress_lab.tables.variable import MILLISECONDS_A_DAY
 
@@ -16,7 +16,7 @@ _UNLISTED = {"showlegend": False, "hoverinfo": "skip"}
 _UNPLACED = np.array([np.nan])  # until the browser places it; Plotly drops an empty trace
 
 
-def curve_scene(curves: Curves, name: str, probes: Probes | None = None) -> Scene:
+def curve_scene(curves: Curves, name: str, at_queries: QueryFits | None = None) -> Scene:
     variable, outcome = curves.variable, curves.outcome
     grid = on_axis(variable, curves.grid)
     low, high = y_range = padded(np.r_[curves.train.y, curves.test.y], 0.1)
@@ -43,42 +43,42 @@ def curve_scene(curves: Curves, name: str, probes: Probes | None = None) -> Scen
         "xaxis": axis(variable, padded(curves.grid, 0.02)),
         "yaxis": axis(outcome, y_range),
     }
-    if probes is None:
+    if at_queries is None:
         return Scene(figure(traces, **layout), Motion(tuple(moves)))
 
     first = len(traces)
     shade = {"fill": "tozeroy", "fillcolor": faded(style.QUERY, 0.22), "yaxis": "y2"}
     traces += [
-        line("Weights", _UNPLACED, probes.profile, {"color": style.QUERY, "width": 1}, **shade),
+        line("Weights", _UNPLACED, at_queries.profile, {"color": style.QUERY, "width": 1}, **shade),
         dots("Neighbours", _UNPLACED, _UNPLACED, _RINGS, **_UNLISTED),
     ]
-    if probes.slopes is not None:
-        ends = curves.grid[[0, -1]] - probes.queries[:, None]
-        heights = probes.predictions[..., None] + probes.slopes[..., None] * ends
+    if at_queries.slopes is not None:
+        ends = curves.grid[[0, -1]] - at_queries.queries[:, None]
+        heights = at_queries.predictions[..., None] + at_queries.slopes[..., None] * ends
         moves.append(Move(len(traces), "y", on_axis(outcome, heights)))
         traces.append(line("Local line", grid[[0, -1]], [], {"color": style.QUERY, "width": 2}))
     marker = len(traces)
     traces.append(dots("Query", [], [], _QUERY, showlegend=False))
     moves += [
-        Move(marker, "x", on_axis(variable, probes.queries)[None, :, None]),
-        Move(marker, "y", on_axis(outcome, probes.predictions)[..., None]),
+        Move(marker, "x", on_axis(variable, at_queries.queries)[None, :, None]),
+        Move(marker, "y", on_axis(outcome, at_queries.predictions)[..., None]),
     ]
-    same_radius = (probes.radii == probes.radii[:, :1]).all()
+    same_radius = (at_queries.radii == at_queries.radii[:, :1]).all()
     neighbourhood = Neighbourhood(
         first,
-        centre=probes.queries[None, :, None],
-        reach=probes.reach * probes.radii[:, : 1 if same_radius else None, None],
-        profile=probes.profile.tolist(),
+        centre=at_queries.queries[None, :, None],
+        reach=at_queries.reach * at_queries.radii[:, : 1 if same_radius else None, None],
+        profile=at_queries.profile.tolist(),
         points=np.c_[curves.train.X, on_axis(outcome, curves.train.y)].tolist(),
         log=variable.log,
         factor=MILLISECONDS_A_DAY if variable.kind == "date" else 1,
     )
     layout["yaxis2"] = {"overlaying": "y", "range": [0, 4], "visible": False, "fixedrange": True}
-    pick = Pick(marker, len(probes.queries), by_x=True)
+    pick = Clickable(marker, len(at_queries.queries), by_x=True)
     return Scene(figure(traces, **layout), Motion(tuple(moves), neighbourhood, pick=pick))
 
 
-def cloud_scene(cloud: Cloud, nearest: Nearest) -> Scene:
+def cloud_scene(cloud: CloudFit, nearest: Nearest) -> Scene:
     """The surface of two variables; for any others, predicted against actual."""
     outcome, (examples, predictions) = cloud.outcome, cloud.examples
     limits = padded(np.r_[cloud.train.y, cloud.test.y])
@@ -117,16 +117,16 @@ def cloud_scene(cloud: Cloud, nearest: Nearest) -> Scene:
     traces += [dots("Rows behind it", _UNPLACED, _UNPLACED, _RINGS), dots("Query", [], [], _QUERY)]
     moves += [Move(4, "x", query[0][..., None]), Move(4, "y", query[1][..., None])]
     sizes = np.where(nearest.weights > 1e-3, 4 + 12 * np.sqrt(nearest.weights), 0).astype(np.uint8)
-    rings, pick = Rings(3, *ringed, sizes), Pick(4, len(examples.y), by_x=False)
+    rings, pick = Rings(3, *ringed, sizes), Clickable(4, len(examples.y), by_x=False)
     motion = Motion(tuple(moves), rings=rings, pick=pick)
     return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), motion)
 
 
-def _place(cloud: Cloud, X: Floats) -> tuple[Floats, Floats]:
+def _place(cloud: CloudFit, X: Floats) -> tuple[Floats, Floats]:
     return on_axis(cloud.variables[0], X[..., 0]), on_axis(cloud.variables[1], X[..., 1])
 
 
-def _surface(cloud: Cloud, axes: tuple[Floats, Floats]) -> Trace:
+def _surface(cloud: CloudFit, axes: tuple[Floats, Floats]) -> Trace:
     heights = on_axis(cloud.outcome, np.r_[cloud.train.y, cloud.test.y])
     x, y = _place(cloud, np.column_stack(axes))
     return {

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.charts import style
 from regress_lab.charts.style import axis, figure, line, literal, on_axis, padded, plain_axis
 from regress_lab.tables.variable import Variable

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from regress_core.checks import Rows
+from regress_core.engine import Rows
 from regress_lab.charts import style
 from regress_lab.charts.style import axis, dots, figure, line, on_axis, padded
 from regress_lab.studies.fits import Curves

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike, NDArray
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 
 Position = tuple[int, int]  # of the knob and of the query
 
@@ -54,7 +54,7 @@ class Neighbourhood:
 
 
 @dataclass(frozen=True)
-class Pick:
+class Clickable:
     """A click moves the query to the nearest of the `count` places that `trace` can take."""
 
     trace: int
@@ -77,7 +77,7 @@ class Motion:
     moves: tuple[Move, ...] = ()
     neighbourhood: Neighbourhood | None = None
     rings: Rings | None = None
-    pick: Pick | None = None
+    pick: Clickable | None = None
 
 
 @dataclass(frozen=True, eq=False)

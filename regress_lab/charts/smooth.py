@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from regress_core.checks import Floats, Rows
-from regress_core.smoothing.smoother import Bands
+from regress_core.engine import Bands, Floats, Rows
 from regress_core.splits import sample_rows
 from regress_lab.charts import style
 from regress_lab.charts.scene import Motion, Move, Scene, by_knob

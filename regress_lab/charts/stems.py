@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.charts import style
 from regress_lab.charts.labels import levels
 from regress_lab.charts.style import Trace, dots, figure, literal, plain_axis

@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.tables.variable import MILLISECONDS_A_DAY, Variable
 
 # Distinct for colour-blind readers, and of middle brightness, so that both themes can use them.

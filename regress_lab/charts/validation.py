@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from regress_core.bias_variance import BiasVariance
-from regress_core.losses import LOSSES
+from regress_core.engine import LOSSES
 from regress_lab.charts import style
 from regress_lab.charts.errors import knob_axis
 from regress_lab.charts.scene import Motion, Scene, by_knob

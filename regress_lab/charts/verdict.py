@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_core.splits import sample_rows
 from regress_lab.analysis.misses import row_labels
 from regress_lab.analysis.scores import Score

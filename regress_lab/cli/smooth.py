@@ -49,7 +49,7 @@ def smooth(
     check_outputs([output, rows, *figure], files)
 
     from regress_lab.smoothing import job
-    from regress_lab.smoothing.printing import FORMATS, Layout
+    from regress_lab.smoothing.printing import FORMATS, PageLayout
     from regress_lab.spreadsheet import to_csv, to_workbook
     from regress_lab.tables.read import load, read_files
 
@@ -57,7 +57,9 @@ def smooth(
     if wrong := [path for path, kind in kinds.items() if kind not in FORMATS]:
         raise InputError(f"{wrong[0]} is not a figure's name. End it in .svg, .png or .pdf.")
     reading = Reading(**{name: options.pop(name) for name in vars(Reading())})
-    layout = {name: given for name in vars(Layout()) if (given := options.pop(name)) is not None}
+    layout = {
+        name: given for name in vars(PageLayout()) if (given := options.pop(name)) is not None
+    }
     table = read_files([load(file) for file in files], reading)
     result = job.smooth(table, **options)
 

@@ -21,7 +21,7 @@ from pydantic import (
 from regress_core import InputError
 from regress_lab.lessons.checking import Answer, Pick
 from regress_lab.lessons.placeholders import checked_answer, checked_text, compute, parse
-from regress_lab.lessons.subject import Loss, Subject, Weights
+from regress_lab.lessons.solver import Loss, Solver, Weights
 from regress_lab.locations import course_folder
 from regress_lab.studies.study import Source, Study
 from regress_lab.tables.samples import catalogue
@@ -63,15 +63,15 @@ class Exercise(_Part):
             raise ValueError("give either `answer`, or both `right` and `wrong`")
         return self
 
-    def solve(self, subject: Subject) -> Answer:
+    def solve(self, solver: Solver) -> Answer:
         """Raises Unavailable."""
         if self.answer:
-            return compute(self.answer, subject)
+            return compute(self.answer, solver)
         # Sorting hides which option is right. Shortest first also puts numbers in order.
         options = sorted({str(self.right), *self.wrong}, key=lambda text: (len(text), text))
         return Pick(str(self.right), tuple(options))
 
-    def sliders(self, subject: Subject) -> dict[str, str]:
+    def sliders(self, solver: Solver) -> dict[str, str]:
         """For a question about one query, which is hard to hit by hand: a link's settings."""
         if not self.answer:
             return {}
@@ -79,7 +79,7 @@ class Exercise(_Part):
         if name not in ("prediction", "slope", "intercept") or not (case.k or case.tau):
             return {}
         knob = {"k": str(case.k), "weights": case.weights} if case.k else {"tau": str(case.tau)}
-        return knob | {"query": repr(subject.probe(case).stop)}
+        return knob | {"query": repr(solver.at_query(case).stop)}
 
 
 class Start(_Part):

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from regress_core import InputError
 from regress_lab.lessons.quantities import ANSWERS, WORDS
-from regress_lab.lessons.subject import Case, Subject, Unavailable
+from regress_lab.lessons.solver import Case, Solver, Unavailable
 from regress_lab.wording import quoted
 
 Escape = Callable[[object], str]
@@ -33,25 +33,25 @@ def parse(quantity: str) -> tuple[str, Case]:
         raise ValueError(f"in {quoted(quantity)}, {first['loc'][0]}: {first['msg']}") from error
 
 
-def compute(quantity: str, subject: Subject) -> Any:
+def compute(quantity: str, solver: Solver) -> Any:
     name, case = parse(quantity)
     try:
-        return (WORDS.get(name) or ANSWERS[name])(subject, case)
+        return (WORDS.get(name) or ANSWERS[name])(solver, case)
     except InputError as error:  # the rest of the step can still be read
         raise Unavailable(str(error)) from error
 
 
-def fill(text: str, subject: Subject, escape: Escape = str) -> str:
+def fill(text: str, solver: Solver, escape: Escape = str) -> str:
     """Put values in the placeholders. Raises Unavailable."""
-    return _PLACEHOLDER.sub(lambda match: escape(compute(match[1], subject)), text)
+    return _PLACEHOLDER.sub(lambda match: escape(compute(match[1], solver)), text)
 
 
-def fill_paragraphs(text: str, subject: Subject, escape: Escape = str) -> str:
+def fill_paragraphs(text: str, solver: Solver, escape: Escape = str) -> str:
     """Leave out each paragraph that quotes a value which this data cannot give."""
     kept = []
     for paragraph in text.split("\n\n"):
         try:
-            kept.append(fill(paragraph, subject, escape))
+            kept.append(fill(paragraph, solver, escape))
         except Unavailable:
             continue
     return "\n\n".join(kept).strip()

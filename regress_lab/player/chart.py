@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import plotly.graph_objects as go
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.charts.numbers import chart_numbers
 from regress_lab.charts.scene import Motion, Position, Scene
 from regress_lab.spreadsheet import to_csv

@@ -47,14 +47,14 @@ class Columns:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class ChartGrid:
     """Charts to compare, three to a row. If they are `small`, a phone shows two to a row."""
 
     charts: Sequence[Chart]
     small: bool = False
 
 
-Part = Slider | Chart | Text | Note | Columns | Grid
+Part = Slider | Chart | Text | Note | Columns | ChartGrid
 
 
 class LiveFigure:
@@ -94,4 +94,4 @@ def _within(parts: Sequence[Part]) -> Iterator[Part]:
         if isinstance(part, Columns):
             yield from _within([each for stack in part.stacks for each in stack])
         else:
-            yield from part.charts if isinstance(part, Grid) else [part]
+            yield from part.charts if isinstance(part, ChartGrid) else [part]

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 
 NAME_LENGTH = 16
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from regress_core import InputError
-from regress_core.checks import Floats, Rows
-from regress_core.smoothing.smoother import FEWEST_ROWS, Smoother, can_smooth
+from regress_core import InputError, Smoother
+from regress_core.engine import FEWEST_ROWS, Floats, Rows, can_smooth
 from regress_lab.tables.names import named_column
 from regress_lab.tables.table import Table
 from regress_lab.tables.variable import Variable, describe

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
-from regress_core.smoothing.smoother import Bands, checked_smoothness
+from regress_core.engine import Bands, checked_smoothness
 from regress_lab.smoothing.groups import Group, Groups, smooth_groups
 from regress_lab.smoothing.method import method_text
-from regress_lab.smoothing.printing import Layout, print_figure
+from regress_lab.smoothing.printing import PageLayout, print_figure
 from regress_lab.tables.frames import as_table
 from regress_lab.tables.names import distinct_names
 from regress_lab.tables.table import Table
@@ -68,10 +68,12 @@ class Smooth:
 
     def figure(self, kind: str = "svg", **layout: Any) -> bytes:
         """An SVG, PNG or PDF file. `layout` is title, x_label, y_label, width and height in cm."""
-        if unknown := sorted(layout.keys() - vars(Layout()).keys()):
-            raise InputError(f"A figure has no {unknown[0]!r}. It has {', '.join(vars(Layout()))}.")
+        if unknown := sorted(layout.keys() - vars(PageLayout()).keys()):
+            raise InputError(
+                f"A figure has no {unknown[0]!r}. It has {', '.join(vars(PageLayout()))}."
+            )
         shown = self.groups, self._bands, self.prediction, self.slope
-        return print_figure(*shown, kind, Layout(**layout))
+        return print_figure(*shown, kind, PageLayout(**layout))
 
     def _frame(
         self, parts: list[tuple[Group, list[Any]]], own: list[str], added: list[str]

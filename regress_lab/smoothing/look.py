@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from regress_core.checks import Floats
-from regress_core.smoothing.smoother import Bands
+from regress_core.engine import Bands, Floats
 from regress_lab.smoothing.groups import Groups
 
 # The first six differ for colour-blind readers, on white and on black; later ones add a dash.

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from regress_core import InputError
-from regress_core.checks import check_choice
-from regress_core.smoothing.smoother import Bands
+from regress_core.engine import Bands, check_choice
 from regress_lab.smoothing import look
 from regress_lab.smoothing.groups import Groups
 from regress_lab.smoothing.method import slope_label
@@ -36,7 +35,7 @@ _drawing = threading.Lock()  # matplotlib's settings are shared by all threads
 
 
 @dataclass(frozen=True)
-class Layout:
+class PageLayout:
     """A label of None is the column's name. Sizes are in centimetres."""
 
     title: str = ""
@@ -54,7 +53,7 @@ class Layout:
 
 
 def print_figure(
-    groups: Groups, bands: list[Bands], prediction: bool, slope: bool, kind: str, layout: Layout
+    groups: Groups, bands: list[Bands], prediction: bool, slope: bool, kind: str, layout: PageLayout
 ) -> bytes:
     check_choice(kind, "The figure's format", FORMATS)
     from matplotlib import font_manager, style
@@ -151,7 +150,7 @@ def _plain_log_ticks(axis: Any) -> None:
     axis.set_minor_formatter(LogFormatter(minor_thresholds=(2, 0.5)))
 
 
-def _label(panels: Any, groups: Groups, layout: Layout) -> None:
+def _label(panels: Any, groups: Groups, layout: PageLayout) -> None:
     x_label = groups.x.name if layout.x_label is None else layout.x_label
     y_label = groups.y.name if layout.y_label is None else layout.y_label
     panels[0].set_title(_printable(layout.title), loc="left", wrap=True)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.studies.study import Study, remembered
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import named_column

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regress_core import KNN, Mean, error_curve, held_out_error
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.studies.cache import SHARED
 
 DIMENSIONS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from regress_core.checks import Floats, Rows
-from regress_core.estimator import Regressor
+from regress_core.engine import Floats, Regressor, Rows
 from regress_lab.studies.fits import fit
 from regress_lab.studies.study import Setup, remembered
 from regress_lab.tables.dataset import Dataset

@@ -8,10 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regress_core import LWR, LeastSquares
-from regress_core.checks import Floats, Rows
-from regress_core.kernels import KERNELS
-from regress_core.neighbors.line import Line
-from regress_core.scoring import Fitted
+from regress_core.engine import KERNELS, Fitted, Floats, Line, Rows
 from regress_core.splits import sample_rows
 from regress_lab.studies.knobs import affordable_queries, round_up
 from regress_lab.studies.study import Model, Setup, remembered
@@ -23,7 +20,7 @@ GRID_POINTS = 1_000
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class DrawnRows:
     """Some rows of a dataset; `rows` are their positions in it."""
 
     rows: Rows
@@ -40,9 +37,9 @@ def fitted_model(setup: Setup) -> Model:
     return cast(Model, fit(setup).model)
 
 
-def _points(setup: Setup, rows: Rows, most: int) -> Points:
+def _points(setup: Setup, rows: Rows, most: int) -> DrawnRows:
     dataset, rows = setup.dataset, sample_rows(rows, most)
-    return Points(rows, fit(setup).transform(dataset.X[rows]), dataset.y[rows])
+    return DrawnRows(rows, fit(setup).transform(dataset.X[rows]), dataset.y[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +48,8 @@ class Curves:
 
     variable: Variable
     outcome: Variable
-    train: Points
-    test: Points
+    train: DrawnRows
+    test: DrawnRows
     grid: Floats
     fits: Floats  # (values, grid)
     intercept: float  # of the one least-squares line through all the training rows
@@ -105,7 +102,7 @@ def _span(x: Floats, count: int) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Probes:
+class QueryFits:
     """Why the curve is where it is, at each query; the tables are (values, queries)."""
 
     queries: Floats
@@ -118,7 +115,7 @@ class Probes:
 
 
 @remembered("Fitting")
-def probes(setup: Setup, values: ArrayLike, stops: ArrayLike) -> Probes:
+def at_queries(setup: Setup, values: ArrayLike, stops: ArrayLike) -> QueryFits:
     model = fitted_model(setup)
     queries = np.log(stops) if setup.dataset.variables[0].log else np.asarray(stops)
     radii = model.radius_path(queries, values) * model.scales_[0]
@@ -128,7 +125,7 @@ def probes(setup: Setup, values: ArrayLike, stops: ArrayLike) -> Probes:
         reach = 1.0 if kernel.ends else 3.0
         predictions, slopes = model.line_path(queries, values)
         profile = kernel.weight(offsets * reach)
-        return Probes(queries, predictions, radii, slopes[..., 0], profile, reach)
+        return QueryFits(queries, predictions, radii, slopes[..., 0], profile, reach)
     # 1/d has no top, so it is drawn level over the nearest tenth.
     by_distance = model.weights == "distance"
     profile = 0.1 / np.maximum(offsets, 0.1) if by_distance else np.ones_like(offsets)
@@ -137,24 +134,24 @@ def probes(setup: Setup, values: ArrayLike, stops: ArrayLike) -> Probes:
     if by_distance:
         hits = model.search_.rows_within(queries, 0 * radii)
         rows = np.where(hits, hits, rows)
-    return Probes(queries, model.predict_path(queries, values), radii, None, profile, 1.0, rows)
+    return QueryFits(queries, model.predict_path(queries, values), radii, None, profile, 1.0, rows)
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
+class CloudFit:
     """The fit on several variables, at some of the rows; predictions are (values, rows)."""
 
     variables: tuple[Variable, ...]
     outcome: Variable
-    train: Points
-    test: Points
+    train: DrawnRows
+    test: DrawnRows
     train_predictions: Floats
     test_predictions: Floats
     axes: tuple[Floats, Floats] | None = None  # of the surface, which two variables have
     surfaces: Floats | None = None  # (values, second axis, first axis)
 
     @property
-    def examples(self) -> tuple[Points, Floats]:
+    def examples(self) -> tuple[DrawnRows, Floats]:
         """The rows that a visitor can ask about, and their predictions."""
         if len(self.test.rows):
             return self.test, self.test_predictions
@@ -162,7 +159,7 @@ class Cloud:
 
 
 @remembered("Fitting")
-def cloud(setup: Setup, values: ArrayLike) -> Cloud:
+def cloud(setup: Setup, values: ArrayLike) -> CloudFit:
     dataset, model = setup.dataset, fitted_model(setup)
     affordable = affordable_queries(dataset, model)
     test = _by_target(_points(setup, dataset.test, min(affordable, MOST_MOVED * 2 // 3)))
@@ -175,7 +172,7 @@ def cloud(setup: Setup, values: ArrayLike) -> Cloud:
         axes = _span(first, side), _span(second, side)
         grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
         surfaces = model.predict_path(grid, values).reshape(-1, side, side)
-    return Cloud(
+    return CloudFit(
         dataset.variables, dataset.outcome, train, test, predicted[0], predicted[1], axes, surfaces
     )
 
@@ -188,6 +185,6 @@ def local_planes(setup: Setup, taus: Floats, queries: Floats) -> tuple[Floats, F
     return heights - (slopes * queries).sum(axis=-1), slopes
 
 
-def _by_target(points: Points) -> Points:
+def _by_target(points: DrawnRows) -> DrawnRows:
     order = np.argsort(points.y, kind="stable")
-    return Points(points.rows[order], points.X[order], points.y[order])
+    return DrawnRows(points.rows[order], points.X[order], points.y[order])

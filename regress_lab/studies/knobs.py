@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from regress_core import KNN
-from regress_core.checks import Floats, Rows
-from regress_core.estimator import LocalRegressor
+from regress_core.engine import Floats, LocalRegressor, Rows
 from regress_lab.tables.dataset import Dataset
 from regress_lab.workload import curve_rows
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regress_core import LWR
-from regress_core.checks import Floats
-from regress_core.kernels import KERNELS
+from regress_core.engine import KERNELS, Floats
 from regress_lab.studies.fits import fitted_model
 from regress_lab.studies.study import Setup
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import TypeVar
 
-from regress_core.batches import Progress
+from regress_core.engine import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 
 from regress_core import ErrorCurve, LeastSquares, Mean
-from regress_core.curves import at_values, curve_by_plan
-from regress_core.losses import LOSSES
-from regress_core.scoring import score
+from regress_core.engine import LOSSES, at_values, curve_by_plan, score
 from regress_lab.studies.knobs import k_values, largest_k, round_up, tau_values
 from regress_lab.studies.progress import in_shares, report
 from regress_lab.studies.study import Setup, Study, remembered

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
-from regress_core.checks import Floats, Rows
+from regress_core.engine import Floats, Rows
 from regress_lab.notation import exactly
 from regress_lab.settings import Role, Settings
 from regress_lab.tables.dataset import Dataset

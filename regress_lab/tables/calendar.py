@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 
 YEAR = 365.2425  # days
 CYCLES = {"hour": 1.0, "weekday": 7.0, "time of year": YEAR}

@@ -9,15 +9,12 @@ from typing import Literal
 
 import numpy as np
 
-from regress_core.checks import Floats, Rows
-from regress_core.estimator import Regressor
-from regress_core.plan import Plan
-from regress_core.scoring import Fitted
+from regress_core.engine import Fitted, Floats, Plan, Regressor, Rows
 from regress_core.splits import Fold, sample_rows
 from regress_lab.settings import Settings
 from regress_lab.tables.gap_filler import GapFiller
 from regress_lab.tables.names import named_column
-from regress_lab.tables.prepare import Screened, Transform
+from regress_lab.tables.prepare import Preparation, Screened
 from regress_lab.tables.splitting import Split, make_folds, make_plan, units
 from regress_lab.tables.structure.find import Structure
 from regress_lab.tables.structure.time_order import Timeline
@@ -88,7 +85,7 @@ class Dataset(Split):
         matrix = X
         if self.prepare:
             groups = None if self.groups is None else self.groups[rows]
-            transform = Transform(
+            transform = Preparation(
                 self.variables, X, self.y[rows], groups, marks_gaps=self.marks_gaps
             )
             matrix = transform.own_matrix(X)

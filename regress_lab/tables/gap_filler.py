@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from regress_core.batches import slices
-from regress_core.checks import Floats
+from regress_core.engine import Floats, slices
 
 _MOST_RELATED = 64  # past this many columns, a solve for each row with gaps costs too much
 _BLOCK = 1 << 21  # floats in one batch of solves

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 
 
 @dataclass(frozen=True)

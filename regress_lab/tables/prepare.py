@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from regress_core.checks import Floats, Rows
-from regress_core.scaling import column_scales
+from regress_core.engine import Floats, Rows, column_scales
 from regress_lab.tables.calendar import cycle_columns, cycle_labels
 from regress_lab.tables.gap_filler import GapFiller
 from regress_lab.tables.promise import by_promise
@@ -16,7 +15,7 @@ TELLING = 3.0  # standard errors by which rows with a gap must differ from the r
 _PARTS = 10
 
 
-class Transform:
+class Preparation:
     """Fills gaps, and turns categories and dates into numbers, as the given rows alone teach.
 
     A level that is missing or unseen counts as the average one. Output column j comes from

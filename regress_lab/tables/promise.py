@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regress_core.checks import Floats, Rows
+from regress_core.engine import Floats, Rows
 
 _GLANCE = 2_000  # rows
 

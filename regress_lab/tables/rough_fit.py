@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regress_core.checks import Floats
-from regress_core.scaling import column_scales
+from regress_core.engine import Floats, column_scales
 from regress_lab.tables.promise import by_promise, glance
 from regress_lab.tables.variable import Variable
 

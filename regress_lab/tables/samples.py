@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.locations import APP_FOLDER, course_folder
 from regress_lab.settings import Settings
 from regress_lab.settings_file import read_settings

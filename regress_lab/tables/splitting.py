@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
-from regress_core.checks import Floats, Rows
-from regress_core.plan import Plan, Round
+from regress_core.engine import Floats, Plan, Round, Rows
 from regress_core.splits import Fold, random_folds, random_split, time_split
 from regress_lab.settings import Settings
 from regress_lab.tables.structure.find import Structure

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regress_core.checks import Floats, Rows
+from regress_core.engine import Floats, Rows
 from regress_lab.tables.promise import glance
 from regress_lab.tables.rough_fit import RoughFit
 from regress_lab.tables.variable import Variable

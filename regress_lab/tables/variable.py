@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from regress_core import InputError
-from regress_core.checks import Floats, Rows
+from regress_core.engine import Floats, Rows
 from regress_lab.notation import exactly, figures
 from regress_lab.tables.names import folded
 from regress_lab.tables.reading.dates import parse_dates

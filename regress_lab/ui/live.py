@@ -10,7 +10,7 @@ from regress_lab.charts.scene import Position
 from regress_lab.charts.style import HEIGHT
 from regress_lab.player.assets import SCRIPT
 from regress_lab.player.chart import CONFIG, Chart
-from regress_lab.player.figure import Columns, Grid, LiveFigure, Note, Part, Slider
+from regress_lab.player.figure import ChartGrid, Columns, LiveFigure, Note, Part, Slider
 from regress_lab.player.text import Text
 from regress_lab.ui.visitor import address
 from regress_lab.views.knob import position_of
@@ -86,7 +86,7 @@ def _show(part: Part, figure: LiveFigure, position: Position) -> None:
                 with column:
                     for each in stack:
                         _show(each, figure, position)
-        case Grid():
+        case ChartGrid():
             with st.container(key=f"grid_{'small_' * part.small}{part.charts[0].key}"):
                 for chart in part.charts:
                     _show(chart, figure, position)

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from regress_lab.smoothing.job import Smooth
-from regress_lab.smoothing.printing import DPI, SIZES, Layout
+from regress_lab.smoothing.printing import DPI, SIZES, PageLayout
 from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.study import Study
 from regress_lab.ui.live import rerun_on_release
@@ -41,7 +41,7 @@ def smooth_downloads(study: Study) -> None:
 
 def _layout(result: Smooth) -> dict[str, Any]:
     """Labels may say what a table holds, so they stay out of the link."""
-    usual, chosen = Layout(), dict[str, Any]()
+    usual, chosen = PageLayout(), dict[str, Any]()
     with st.container(horizontal=True):
         chosen["title"] = st.text_input("Title", key="smooth_title", width=260)
         for axis, variable in ("x", result.groups.x), ("y", result.groups.y):

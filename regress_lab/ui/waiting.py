@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from regress_core.scoring import Progress
+from regress_core.engine import Progress
 
 PROGRESS_SLOT = "progress slot"
 

@@ -6,7 +6,7 @@ from regress_lab.charts.style import KNOB_SYMBOLS
 from regress_lab.charts.validation import decomposition_scene, resampled_scene
 from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
-from regress_lab.player.figure import Grid, LiveFigure
+from regress_lab.player.figure import ChartGrid, LiveFigure
 from regress_lab.player.text import sentence
 from regress_lab.studies.resampling import MOST_ROWS, resample
 from regress_lab.studies.study import Setup, Study, remembered
@@ -54,4 +54,4 @@ def _figure(setup: Setup) -> LiveFigure:
         f"same {rows:,} values of x, with fresh noise for each fit."
     )
     comments = sentence([comment(at) for at in range(len(values))])
-    return LiveFigure([knob, Grid(charts), comments, *caption(note)], knob)
+    return LiveFigure([knob, ChartGrid(charts), comments, *caption(note)], knob)

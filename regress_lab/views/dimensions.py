@@ -3,7 +3,7 @@
 from regress_lab.charts.dimensions import dilution_scene, distances_scene
 from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
-from regress_lab.player.figure import Grid, LiveFigure
+from regress_lab.player.figure import ChartGrid, LiveFigure
 from regress_lab.player.text import sentence
 from regress_lab.studies.cache import SHARED
 from regress_lab.studies.dimensions import DIMENSIONS, ROWS, spread_of_distances
@@ -33,4 +33,4 @@ def _figure() -> LiveFigure:
         "variable alone; the others are noise."
     )
     knob = knob_slider("dimensions", DIMENSIONS, 2, label="The number of variables")
-    return LiveFigure([knob, Grid(charts), sentence(comments), *caption(note)], knob)
+    return LiveFigure([knob, ChartGrid(charts), sentence(comments), *caption(note)], knob)

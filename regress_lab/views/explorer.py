@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from regress_core import ErrorCurve, InputError
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.charts.errors import error_scene, named_errors
 from regress_lab.charts.style import KNOB_SYMBOLS
 from regress_lab.notation import figures

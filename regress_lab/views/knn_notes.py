@@ -7,7 +7,7 @@ import numpy as np
 from regress_lab.charts.overview import fit_panel
 from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
-from regress_lab.player.figure import Grid, LiveFigure, Note, Slider
+from regress_lab.player.figure import ChartGrid, LiveFigure, Note, Slider
 from regress_lab.player.markup import plain
 from regress_lab.player.text import code, words
 from regress_lab.studies.fits import curves
@@ -79,4 +79,4 @@ def weights_compared(study: Study) -> LiveFigure:
             uniform, distance = (tune(part.usual("knn").changed(weights=w)).least for w in WEIGHTS)
             cells = f"{plain(each.source.table.name)}, {label}", figures(uniform), figures(distance)
             rows.append(f"| {' | '.join(cells)} | {WEIGHTS[bool(distance < uniform)]} |")
-    return LiveFigure([Grid(charts), note, Note("\n".join(rows))])
+    return LiveFigure([ChartGrid(charts), note, Note("\n".join(rows))])

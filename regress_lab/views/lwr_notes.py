@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from regress_core.kernels import KERNELS
+from regress_core.engine import KERNELS
 from regress_lab.charts.overview import fit_panel
 from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
-from regress_lab.player.figure import Grid, LiveFigure, Note, Slider
+from regress_lab.player.figure import ChartGrid, LiveFigure, Note, Slider
 from regress_lab.player.text import sentence, words
 from regress_lab.studies.fits import curves
 from regress_lab.studies.folds import describe_folds
@@ -71,4 +71,4 @@ def gallery(setup: Setup) -> LiveFigure:
         "A tiny τ follows the nearest points. A large τ weighs all rows alike, which gives the "
         f"least-squares line. The errors are on validation, by {describe_folds(study)}."
     )
-    return LiveFigure([Grid(charts), note])
+    return LiveFigure([ChartGrid(charts), note])

@@ -3,9 +3,7 @@
 from typing import Any
 
 from regress_core import KNN, LWR, ErrorCurve
-from regress_core.kernels import KERNELS
-from regress_core.losses import LOSSES
-from regress_core.lwr import MAX_QUADRATIC_COLUMNS
+from regress_core.engine import KERNELS, LOSSES, MAX_QUADRATIC_COLUMNS
 from regress_lab.charts.style import LOSS_NAMES
 from regress_lab.notation import exactly
 from regress_lab.studies.columns import opening_variable

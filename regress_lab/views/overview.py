@@ -7,7 +7,7 @@ from regress_core.splits import sample_rows
 from regress_lab.charts.overview import scatter_panel
 from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
-from regress_lab.player.figure import Grid, LiveFigure, Note
+from regress_lab.player.figure import ChartGrid, LiveFigure, Note
 from regress_lab.player.markup import plain
 from regress_lab.player.text import Readout, readouts, words
 from regress_lab.studies.columns import most_promising, opens_on_promising
@@ -91,4 +91,4 @@ def _grid(study: Study, shown: list[int]) -> LiveFigure:
     ]
     some = "A sample of the" if len(rows) < len(dataset.train) else "The"
     note = caption(f"{some} training rows: each variable against the target.")
-    return LiveFigure([Grid(charts, is_small), *note])
+    return LiveFigure([ChartGrid(charts, is_small), *note])

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.charts.fits import cloud_scene, curve_scene
 from regress_lab.charts.scene import Position, Scene
 from regress_lab.notation import figures
@@ -49,21 +49,21 @@ def linked_query(link: Link, setup: Setup, values: Floats) -> list[float]:
 def curve_query(setup: Setup, values: Floats, extra: list[float], digits: int) -> Query:
     curves = fits.curves(setup, values)
     stops = np.union1d(curves.stops, extra).tolist()
-    probes = fits.probes(setup, values, stops)
+    at_queries = fits.at_queries(setup, values, stops)
     label = "Query, where to predict: drag it, or click the chart"
     labels = list(map(curves.variable.label, stops))
     slots = {
-        "prediction": _in_units(setup, probes.predictions),
-        "radius": words(probes.radii, partial(amount, curves.variable)),
+        "prediction": _in_units(setup, at_queries.predictions),
+        "radius": words(at_queries.radii, partial(amount, curves.variable)),
     }
     return Query(
         Slider("query", label, stops, labels, curves.stop_near()),
-        curve_scene(curves, METHODS[setup.method], probes),
-        _mean_of_rows(setup, values, probes, slots)
+        curve_scene(curves, METHODS[setup.method], at_queries),
+        _mean_of_rows(setup, values, at_queries, slots)
         if setup.method == "knn"
-        else _local_line(curves, probes, slots, digits),
-        probes.queries[:, None],
-        probes.predictions,
+        else _local_line(curves, at_queries, slots, digits),
+        at_queries.queries[:, None],
+        at_queries.predictions,
     )
 
 
@@ -71,9 +71,11 @@ def _in_units(setup: Setup, targets: Floats) -> Words:
     return words(setup.dataset.outcome.to_user(targets), figures)
 
 
-def _mean_of_rows(setup: Setup, ks: Floats, probes: fits.Probes, slots: dict[str, Words]) -> Text:
-    assert probes.rows is not None
-    rows, k = probes.rows, ks[:, None]
+def _mean_of_rows(
+    setup: Setup, ks: Floats, at_queries: fits.QueryFits, slots: dict[str, Words]
+) -> Text:
+    assert at_queries.rows is not None
+    rows, k = at_queries.rows, ks[:, None]
     mean = "weighted " * (setup.model.get_params()["weights"] == "distance") + "mean"
     reasons = [
         reason
@@ -87,16 +89,16 @@ def _mean_of_rows(setup: Setup, ks: Floats, probes: fits.Probes, slots: dict[str
     ]
     return sentence(
         [f"It predicts **{{prediction}}**: {reason}." for reason in reasons],
-        np.select([rows < k, rows == 1, rows == k], [0, 1, 2], 3) + 4 * (probes.radii > 0),
+        np.select([rows < k, rows == 1, rows == k], [0, 1, 2], 3) + 4 * (at_queries.radii > 0),
         rows=words(rows, partial(counted, noun="row")),
         **slots,
     )
 
 
 def _local_line(
-    curves: fits.Curves, probes: fits.Probes, slots: dict[str, Words], digits: int
+    curves: fits.Curves, at_queries: fits.QueryFits, slots: dict[str, Words], digits: int
 ) -> Text:
-    assert probes.slopes is not None
+    assert at_queries.slopes is not None
     units = ", in natural logs" * (curves.variable.log or curves.outcome.log)
     units += ", against days since 1970" * (curves.variable.kind == "date")
     form = (
@@ -107,9 +109,9 @@ def _local_line(
     written = f"{{:.{digits}g}}".format
     return sentence(
         [form, _EMPTY],
-        np.isnan(probes.predictions),
-        slope=words(probes.slopes, written),
-        intercept=words(probes.predictions - probes.slopes * probes.queries, written),
+        np.isnan(at_queries.predictions),
+        slope=words(at_queries.slopes, written),
+        intercept=words(at_queries.predictions - at_queries.slopes * at_queries.queries, written),
         **slots,
     )
 

@@ -11,7 +11,7 @@ from regress_lab.charts.stems import stems
 from regress_lab.charts.style import KNOB_SYMBOLS, LOSS_NAMES
 from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
-from regress_lab.player.figure import Grid, LiveFigure, Note
+from regress_lab.player.figure import ChartGrid, LiveFigure, Note
 from regress_lab.player.markup import plain
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.knobs import SMALL
@@ -99,7 +99,7 @@ def _figure(setup: Setup, chooser: str, every: bool, is_whole: bool) -> LiveFigu
             f"Estimated from a sample of {curves[winner].sampled:,} held-out rows. That error "
             f"is uncertain by ±{figures(2 * curves[winner].validation_se[picks[winner]], 2)}."
         )
-    return LiveFigure([Grid(charts), verdict, *notes])
+    return LiveFigure([ChartGrid(charts), verdict, *notes])
 
 
 def _pick(curve: ErrorCurve, chooser: str) -> int:

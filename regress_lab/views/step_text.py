@@ -6,7 +6,7 @@ from functools import partial
 from regress_lab.lessons.checking import Answer, Measure, Pick
 from regress_lab.lessons.content import Exercise, Step
 from regress_lab.lessons.placeholders import fill, fill_paragraphs
-from regress_lab.lessons.subject import Subject, Unavailable
+from regress_lab.lessons.solver import Solver, Unavailable
 from regress_lab.player.figure import Columns, LiveFigure, Note
 from regress_lab.player.markup import plain
 from regress_lab.studies.study import Source, Study, remembered
@@ -65,8 +65,8 @@ def step_text(step: Step, used: Study, chosen: Source) -> StepText:
 
 @remembered("Working out the answers")
 def _text(study: Study, step: Step, in_place_of: str | None) -> StepText:
-    subject, aside = Subject(study), []
-    filled = partial(fill_paragraphs, subject=subject, escape=plain)
+    solver, aside = Solver(study), []
+    filled = partial(fill_paragraphs, solver=solver, escape=plain)
     if guess := filled(step.guess):
         aside.append(Note(f"**Guess first.** {guess}", "info"))
     if in_place_of is not None:
@@ -77,20 +77,20 @@ def _text(study: Study, step: Step, in_place_of: str | None) -> StepText:
     return StepText(
         LiveFigure([Columns([[Note(filled(step.idea))], aside], [5, 3])]),
         filled(step.shows),
-        [_question(exercise, subject) for exercise in step.exercises],
+        [_question(exercise, solver) for exercise in step.exercises],
     )
 
 
-def _question(exercise: Exercise, subject: Subject) -> Question | Postponed:
-    filled = partial(fill_paragraphs, subject=subject, escape=plain)
+def _question(exercise: Exercise, solver: Solver) -> Question | Postponed:
+    filled = partial(fill_paragraphs, solver=solver, escape=plain)
     try:
         return Question(
             filled(exercise.question),
-            " ".join(fill(exercise.question, subject).split()),
-            exercise.solve(subject),
+            " ".join(fill(exercise.question, solver).split()),
+            exercise.solve(solver),
             filled(exercise.hint),
             filled(exercise.explanation),
-            exercise.sliders(subject),
+            exercise.sliders(solver),
         )
     except Unavailable as reason:
         return Postponed(filled(exercise.question), plain(reason))

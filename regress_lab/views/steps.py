@@ -8,7 +8,7 @@ import numpy as np
 
 from regress_lab.charts.overview import fit_panel
 from regress_lab.lessons.content import Lesson, Start, Step, ViewName
-from regress_lab.lessons.subject import Case, Subject, Unavailable
+from regress_lab.lessons.solver import Case, Solver, Unavailable
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import LiveFigure
 from regress_lab.studies.fits import curves
@@ -54,20 +54,20 @@ def open_step(link: Link, source: Source, step: Step) -> Visit:
         suggested["open"] = "code"
     visit = visit_of(link, source)
     study = step.study(visit.study)
-    subject = Subject(study.without_test_rows() if link.flag("hide").value else study)
-    first, *second = (column_spellings(study.source)(name)[0] for name in subject.first_two)
+    solver = Solver(study.without_test_rows() if link.flag("hide").value else study)
+    first, *second = (column_spellings(study.source)(name)[0] for name in solver.first_two)
     suggested["variable"] = "all" if step.start.variable == "all" else first
     if step.start.variable == "two" and second:
         suggested["second"] = second[0]
     if step.start.query is not None:
         with contextlib.suppress(Unavailable):
-            suggested["query"] = repr(subject.probe(Case(k=1, query=step.start.query)).stop)
-    return replace(visit, study=subject.study)
+            suggested["query"] = repr(solver.at_query(Case(k=1, query=step.start.query)).stop)
+    return replace(visit, study=solver.study)
 
 
 def step_view(link: Link, visit: Visit, name: ViewName) -> View:
     study = visit.study
-    first = Subject(study).first_two[:1]  # for the views that have no control to choose one
+    first = Solver(study).first_two[:1]  # for the views that have no control to choose one
     match name:
         case "scatter":
             yield from scatter_grid(link, study)

@@ -21,7 +21,7 @@ WATCHED = """
 import collections, json, os, pathlib, resource, sys, threading, time
 from streamlit.web.cli import main
 from regress_lab.studies.cache import SHARED
-from regress_lab.ui.visitor.desk import UPLOADS
+from regress_lab.ui.visitor.files import UPLOADS
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (128, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 computed, get = collections.Counter(), SHARED.get

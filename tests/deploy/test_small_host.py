@@ -17,7 +17,7 @@ from regress_lab.tables import limits as module
 from regress_lab.tables.limits import Limits, limits
 from regress_lab.ui.server import memory
 from regress_lab.ui.visitor import tabs
-from regress_lab.ui.visitor.desk import Desk, desk
+from regress_lab.ui.visitor.files import OwnFiles, own_files
 from regress_lab.ui.visitor.uploads import accept
 from regress_lab.views.marks import Offer
 
@@ -52,25 +52,25 @@ def test_a_full_server_refuses_another_file(monkeypatch):
     monkeypatch.setenv("REGRESS_LAB_MEMORY_MB", "50")
     with pytest.raises(InputError, match="nearly full"):
         accept(offer)
-    assert desk().source is held
+    assert own_files().source is held
 
 
 def test_on_a_full_server_those_who_left_first_give_way(monkeypatch):
-    now, desks = [0], [Desk() for _ in range(13)]
+    now, holdings = [0], [OwnFiles() for _ in range(13)]
     monkeypatch.setattr(tabs, "TABS", tabs.Tabs())
     monkeypatch.setattr(tabs, "time", SimpleNamespace(monotonic=lambda: now[0]))
-    for each in desks:
+    for each in holdings:
         tabs.TABS.arrive(each)
-    for now[0], each in zip([*range(11), 500], desks, strict=False):
+    for now[0], each in zip([*range(11), 500], holdings, strict=False):
         tabs.TABS.leave(each.key)
 
     def kept():
-        return [each for each in desks if tabs.TABS.find(each.key)]
+        return [each for each in holdings if tabs.TABS.find(each.key)]
 
     monkeypatch.setattr(memory, "is_nearly_full", lambda: len(kept()) > 5)
-    assert tabs.make_room() and kept() == desks[10:]
+    assert tabs.make_room() and kept() == holdings[10:]
     monkeypatch.setattr(memory, "is_nearly_full", lambda: True)
-    assert not tabs.make_room() and kept() == desks[11:]  # one is reloading, and one is here
+    assert not tabs.make_room() and kept() == holdings[11:]  # one is reloading, and one is here
 
 
 def test_computations_take_turns_but_known_results_never_wait():

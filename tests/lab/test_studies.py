@@ -38,7 +38,7 @@ def test_every_frame_is_what_a_plain_fit_gives(model, values, logged, rng):
     setup = Setup(study_of(rng, logged=logged), model).on(["b"])
     dataset, fitted, curves = setup.dataset, fits.fit(setup), fits.curves(setup, values)
     stops = curves.stops
-    scene = curve_scene(curves, "fit", fits.probes(setup, values, stops))
+    scene = curve_scene(curves, "fit", fits.at_queries(setup, values, stops))
     see = np.log if logged else np.asarray
     for position, value in enumerate(values):
         plain = model.clone(**{model.knob: value})

@@ -10,7 +10,7 @@ from regress_lab.cli import main
 from regress_lab.lessons.content import lesson_files, read_lesson
 from regress_lab.lessons.placeholders import fill
 from regress_lab.lessons.quantities import ANSWERS
-from regress_lab.lessons.subject import Case, Subject, Unavailable
+from regress_lab.lessons.solver import Case, Solver, Unavailable
 from regress_lab.settings import Settings
 from regress_lab.studies.dimensions import DIMENSIONS, QUERIES, ROWS, spread_of_distances
 from regress_lab.studies.study import Source
@@ -24,7 +24,7 @@ GALLERY = RIGHT["weighted_leave_one_out"]
 
 def from_text(text):
     source = Source.of_table(read_table(text.encode()), Settings(test_share=0, folds="loo"))
-    return Subject(source.study())
+    return Solver(source.study())
 
 
 def key(*arguments):
@@ -61,13 +61,13 @@ def key(*arguments):
 )
 def test_the_published_values(data, name, case, expected, needs):
     needs(f"/?data={data}")
-    subject = Subject(Source.of_sample(BUILT_IN[data]).study())
-    assert ANSWERS[name](subject, Case(**case)).value == pytest.approx(expected, rel=1e-9)
+    solver = Solver(Source.of_sample(BUILT_IN[data]).study())
+    assert ANSWERS[name](solver, Case(**case)).value == pytest.approx(expected, rel=1e-9)
 
 
 def test_distance_weights_win_on_all_of_concrete_and_lose_on_cement():
-    subject = Subject(Source.of_sample(BUILT_IN["concrete"]).study())
-    assert fill("{{better_weights variable=all}} {{better_weights}}", subject) == "distance uniform"
+    solver = Solver(Source.of_sample(BUILT_IN["concrete"]).study())
+    assert fill("{{better_weights variable=all}} {{better_weights}}", solver) == "distance uniform"
 
 
 def test_every_tied_k_is_right():

@@ -102,7 +102,7 @@ def test_nothing_of_an_upload_is_shared_or_outlives_its_visitor(monkeypatch):
     upload(app, HOUSES)
     for page in "knn", "lwr", "variables", "validation":
         go_to(app, page)
-    source = app.session_state["upload desk"].source
+    source = app.session_state["own files"].source
     assert keys and repr(source.key) not in repr(keys)
     table = weakref.ref(source.table)
     del app, source
@@ -222,7 +222,7 @@ def test_a_refused_file_can_be_read_another_way(app):
 
 def test_removed_files_are_gone(autumn):
     link = link_of(autumn)
-    table = weakref.ref(autumn.session_state["upload desk"].source.table)
+    table = weakref.ref(autumn.session_state["own files"].source.table)
     rerun(autumn.button(key="remove_files").click())
     assert address_of(autumn) == {"data": "concrete"}
     assert "needs a file" in text_of(follow(autumn, link))

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
-from regress_core.batches import THREADS
+from regress_core.engine import THREADS
 from regress_lab.tables.limits import MEGABYTE, limits
 from regress_lab.tables.reading.cells import MISSING
 from regress_lab.tables.reading.extras import FOOTER_ROWS

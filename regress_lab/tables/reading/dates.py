@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.tables.reading.numerals import captures
 
 _MONTH_NAMES = (  # in English, German, French and Spanish

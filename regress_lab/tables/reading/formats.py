@@ -14,11 +14,11 @@ from typing import Any
 
 from regress_core import InputError
 from regress_lab.tables.limits import MEGABYTE, limits
+from regress_lab.tables.reading.child_process import unpack
 from regress_lab.tables.reading.delimited import read_delimited
 from regress_lab.tables.reading.grid import Request, frame_grid
 from regress_lab.tables.reading.matlab import read_matlab
 from regress_lab.tables.reading.tidy import tidy
-from regress_lab.tables.reading.unpacking import unpack
 from regress_lab.tables.reading.workbook import read_workbook
 from regress_lab.tables.table import Table
 from regress_lab.wording import named, quoted
@@ -31,7 +31,7 @@ _COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
 _MOST_LAYERS = 2  # as in a zip that holds an .rds file, which is compressed itself
 _WORKBOOK = rb"PK\x03\x04|\xd0\xcf\x11\xe0"
 _MATLAB = rb".\0\0\0.{8}\0\0\0\0[^\0]\0\0\0|.{124}(?:\0\x01IM|\x01\0MI)"
-_DATA_FRAMES = {  # by their names in `unpacker.py`
+_DATA_FRAMES = {  # by their names in `child_readers.py`
     "Parquet": rb"PAR1\x15",
     "Feather": rb"ARROW1\0",
     "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",

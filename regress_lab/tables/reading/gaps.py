@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.notation import exactly
 from regress_lab.tables.reading.cells import MISSING
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from regress_core import InputError
 from regress_lab.tables.limits import limits
 from regress_lab.tables.names import distinct_names
+from regress_lab.tables.reading.child_process import unpack
 from regress_lab.tables.reading.combine import with_test_rows
 from regress_lab.tables.reading.grid import Request, frame_grid
 from regress_lab.tables.reading.tidy import tidy
-from regress_lab.tables.reading.unpacking import unpack
 from regress_lab.tables.reading.workbook import sheet_grid
 from regress_lab.tables.table import Table
 from regress_lab.wording import counted, listed, named, quoted

@@ -8,7 +8,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Floats, InputError
+from regress_core import InputError
+from regress_core.engine import Floats
 from regress_lab.notation import split_unit
 from regress_lab.tables.calendar import YEAR
 from regress_lab.tables.names import find_column, folded

@@ -4,13 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regress_core import KNN
-from regress_core.checks import Floats, Rows
-from regress_core.scaling import column_scales
+from regress_core.engine import Floats, Rows, column_scales
 
 MOST_ROWS = 50_000  # joining rows up takes a search for each of them
 LARGEST = 60  # rows in a huddle
 GAP = 2.5  # the next row is so many times as far away as the last of a huddle
-_PROBES = 60
+_SAMPLED_ROWS = 60
 
 
 def find_huddles(X: Floats) -> tuple[Rows, float] | None:
@@ -19,7 +18,7 @@ def find_huddles(X: Floats) -> tuple[Rows, float] | None:
         return None
     ks = np.arange(2, min(LARGEST, len(X) // 5) + 2)  # a row is its own nearest
     search = KNN(1, scale=True).fit(X, np.zeros(len(X)))
-    radii = search.radius_path(X[:: 1 + len(X) // _PROBES], ks).T
+    radii = search.radius_path(X[:: 1 + len(X) // _SAMPLED_ROWS], ks).T
     with np.errstate(all="ignore"):
         jumps = np.nan_to_num(radii[:, 1:] / radii[:, :-1], posinf=0)
     each, at = np.arange(len(radii)), jumps.argmax(axis=1)

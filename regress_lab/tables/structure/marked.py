@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Rows
+from regress_core.engine import Rows
 from regress_lab.tables.rough_fit import tamed
 from regress_lab.tables.structure.clock import bare_name
 from regress_lab.tables.structure.rows import Examined, likeness

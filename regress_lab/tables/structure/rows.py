@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
-from regress_core.checks import Floats, Rows
+from regress_core.engine import Floats, Rows
 from regress_lab.tables.rough_fit import PIECES, RoughFit, tamed
 from regress_lab.tables.table import Table
 from regress_lab.tables.variable import Variable

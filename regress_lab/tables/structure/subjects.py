@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from regress_core.checks import Floats, Rows
+from regress_core.engine import Floats, Rows
 from regress_lab.tables.names import find_column
 from regress_lab.tables.structure.huddles import in_huddles
 from regress_lab.tables.variable import Variable, level_codes

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from regress_core.checks import Floats, Rows
-from regress_core.scaling import standardised
+from regress_core.engine import Floats, Rows, standardised
 from regress_lab.tables.promise import glance
 from regress_lab.tables.structure.clock import Clock, clocks
 from regress_lab.tables.structure.rows import CHANCE, Examined

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.tables.promise import glance
 from regress_lab.tables.rough_fit import PIECES
 from regress_lab.tables.structure.clock import bare_name

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from regress_lab.tables.table import Table
-from regress_lab.ui.visitor.desk import Tray
+from regress_lab.ui.visitor.files import Tray
 from regress_lab.views.marks import Offer
 
 _OVERRIDES: dict[str, tuple[str, dict[Any, str]]] = {

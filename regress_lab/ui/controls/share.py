@@ -9,7 +9,7 @@ import streamlit as st
 
 from regress_lab.studies.progress import unwatched
 from regress_lab.ui.visitor import address
-from regress_lab.ui.visitor.desk import UPLOAD
+from regress_lab.ui.visitor.files import UPLOAD
 from regress_lab.views.data_choices import Visit
 from regress_lab.views.screens import EXPORTED_PAGES, HOLDS_ROWS
 

@@ -8,7 +8,7 @@ from regress_lab.studies.study import Source
 from regress_lab.tables.samples import Sample, catalogue
 from regress_lab.ui.controls.choice import show_choice
 from regress_lab.ui.visitor import address
-from regress_lab.ui.visitor.desk import UPLOAD, desk
+from regress_lab.ui.visitor.files import UPLOAD, own_files
 from regress_lab.ui.visitor.uploads import in_use, names_an_upload, open_upload
 from regress_lab.ui.waiting import on_the_page
 from regress_lab.views.data_choices import (
@@ -29,7 +29,7 @@ def choose_data() -> Visit | None:
     """None while a link waits for its file. Raises InputError where a sample cannot be had."""
     samples = catalogue()
     titles = {key: sample.title for key, sample in samples.items()}
-    if own := in_use() if names_an_upload() else desk().find(None):
+    if own := in_use() if names_an_upload() else own_files().find(None):
         titles = {UPLOAD: own.name} | titles
     elif names_an_upload():
         titles = {UPLOAD: "Your file"} | titles

@@ -13,7 +13,7 @@ from regress_lab.ui.controls.reading import ReadingControls
 from regress_lab.ui.server.internals import release_upload
 from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
-from regress_lab.ui.visitor.desk import UPLOAD, Tray, desk
+from regress_lab.ui.visitor.files import UPLOAD, Tray, own_files
 from regress_lab.ui.visitor.tabs import keep_seconds
 from regress_lab.ui.visitor.uploads import in_use
 from regress_lab.views.link import DATASET_KEYS
@@ -52,7 +52,7 @@ def show_refusal(key: str, tray: Tray) -> None:
 
 
 def upload_box() -> None:
-    state, most, upload = desk(), limits(), in_use()
+    state, most, upload = own_files(), limits(), in_use()
     tray = state.tray
     drop_zone(
         "Your own table: CSV, Excel, Parquet, Stata, SPSS, R, MATLAB and more",
@@ -88,7 +88,7 @@ def ask_for_the_file() -> None:
     # After a reload, the tab is about to claim its files: that moment shows nothing.
     st.html("<style>.stMain{animation:1s step-end wait}@keyframes wait{0%{opacity:0}}</style>")
     st.title("This link needs a file", anchor=False)
-    held = desk().source
+    held = own_files().source
     if held and "table" in address.chosen():
         name = plain(held.table.name)
         st.warning(
@@ -127,4 +127,4 @@ def _test_file_box(tray: Tray, offer: Offer) -> None:
 
 def _remove_files() -> None:
     address.update({}, forget=("data", *DATASET_KEYS))
-    desk().clear()
+    own_files().clear()

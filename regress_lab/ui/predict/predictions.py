@@ -20,7 +20,7 @@ from regress_lab.ui.controls.upload import drop_zone, show_refusal
 from regress_lab.ui.predict.typed import typed_row
 from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
-from regress_lab.ui.visitor.desk import NewRows, Refusal, desk
+from regress_lab.ui.visitor.files import NewRowsFile, Refusal, own_files
 from regress_lab.views.marks import Offer
 from regress_lab.wording import counted, quoted
 
@@ -34,7 +34,7 @@ def predictions_view(analysis: Analysis, lead: Analysis) -> Predictions | None:
     """Returns the predictions that are on screen, for the download."""
     title, rows = lead.titles[lead.model], counted(len(lead.predictor.dataset.train), "row")
     st.caption(f"{title}, refitted on all {rows}. {plain(lead.predictor.description)}")
-    st.session_state.setdefault(_TAB, _UPLOADED if desk().new_rows else _TYPED)
+    st.session_state.setdefault(_TAB, _UPLOADED if own_files().new_rows else _TYPED)
     tabs = st.tabs([_TYPED, _UPLOADED], key=_TAB, on_change="rerun")
     shown = None
     for tab, view in zip(tabs, (_typed_row, _uploaded_rows), strict=True):
@@ -60,7 +60,7 @@ def _typed_row(analysis: Analysis) -> Predictions | None:
     predictions = work() if edits else analysis.study.remember(key, work, "Predicting")
     with answer:
         _show_one(analysis, predictions, 0, _answer_before(analysis, edits, predictions))
-    for note in (*predictions.rows.notes, *predictions.remarks):
+    for note in (*predictions.rows.notes, *predictions.row_notes):
         st.info(plain(note), icon=":material/info:")
     panel = st.expander("The rows behind this prediction", key="behind", on_change="rerun")
     if panel.open:
@@ -81,11 +81,11 @@ def _answer_before(analysis: Analysis, edits: str | None, now: Predictions) -> f
 def uploaded_predictions(analysis: Analysis) -> Predictions | None:
     """Those of the visitor's file of new rows, if it fits this model."""
     result = _uploaded(analysis)
-    return result.predictions if isinstance(result, NewRows) else None
+    return result.predictions if isinstance(result, NewRowsFile) else None
 
 
-def _uploaded(analysis: Analysis) -> NewRows | Refusal | None:
-    state = desk()
+def _uploaded(analysis: Analysis) -> NewRowsFile | Refusal | None:
+    state = own_files()
     tray = state.new_rows_tray
     if tray.offered:
         if isinstance(offered := _predict(analysis, tray.offered), Refusal):
@@ -101,7 +101,7 @@ def _uploaded(analysis: Analysis) -> NewRows | Refusal | None:
 
 
 def _uploaded_rows(analysis: Analysis) -> Predictions | None:
-    tray = desk().new_rows_tray
+    tray = own_files().new_rows_tray
 
     def take(files: list[File]) -> None:
         tray.put(Offer(files))
@@ -121,18 +121,18 @@ def _uploaded_rows(analysis: Analysis) -> Predictions | None:
     return result.predictions
 
 
-def _predict(analysis: Analysis, offer: Offer) -> NewRows | Refusal:
+def _predict(analysis: Analysis, offer: Offer) -> NewRowsFile | Refusal:
     rows = None
     try:
         with st.spinner("Predicting…", show_time=True):
             rows = analysis.read(offer.files[0][1], offer.reading)
-            return NewRows(offer, weakref.ref(analysis), analysis.predict(rows))
+            return NewRowsFile(offer, weakref.ref(analysis), analysis.predict(rows))
     except InputError as error:
         return Refusal(offer, str(error), rows)
 
 
 def _new_rows_controls(offer: Offer, rows: Table | None) -> None:
-    state = desk()
+    state = own_files()
     controls = ReadingControls("rows_reading", state.new_rows_tray, offer, rows)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.sheet()

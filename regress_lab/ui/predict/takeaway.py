@@ -19,7 +19,7 @@ from regress_lab.ui.controls.sidebar import adopt
 from regress_lab.ui.controls.upload import PASTED, drop_zone
 from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
-from regress_lab.ui.visitor.desk import desk
+from regress_lab.ui.visitor.files import own_files
 from regress_lab.ui.visitor.uploads import accept, in_use
 from regress_lab.views.marks import Offer
 
@@ -80,7 +80,7 @@ def downloads(
 def _origin(source: Source) -> FromFiles | FromSample:
     if source.sample:
         return FromSample(address.chosen()["data"], source.recipe)
-    offer = desk().uploads[0].offer
+    offer = own_files().uploads[0].offer
     test_name = offer.test_file[0] if offer.test_file else None
     return FromFiles(
         tuple(file if file[0] == PASTED else file[0] for file in offer.files), test_name
@@ -90,7 +90,7 @@ def _origin(source: Source) -> FromFiles | FromSample:
 def settings_loader(source: Source) -> None:
     def load(files: list[File]) -> None:
         if is_model_file(files[0][1]):
-            return desk().tray.put(Offer(files))
+            return own_files().tray.put(Offer(files))
         try:
             settings, upload = read_settings(files[0][1]), in_use()
             if upload is None or settings.reading == upload.offer.reading:

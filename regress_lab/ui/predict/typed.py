@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from regress_core.checks import Floats
+from regress_core.engine import Floats
 from regress_lab.analysis.job import Analysis
 from regress_lab.notation import exactly
 from regress_lab.player.markup import plain

@@ -25,7 +25,7 @@ from regress_lab.ui.controls.sidebar import adopt
 from regress_lab.ui.live import show_chart, show_figure
 from regress_lab.ui.predict.predictions import uploaded_predictions
 from regress_lab.ui.visitor import address
-from regress_lab.ui.visitor.desk import desk
+from regress_lab.ui.visitor.files import own_files
 from regress_lab.views.data_choices import Visit
 
 _COMPARISON = "The validation error of each model"
@@ -96,9 +96,9 @@ def verdict_view(visit: Visit) -> tuple[Analysis, Analysis]:
 
 def _held_analysis(study: Study, model: ModelChoice) -> Analysis:
     """The visitor keeps their last analysis, since a large fit may not stay in the cache."""
-    held = desk().analysis
+    held = own_files().analysis
     if held is None or (held.study.key, held.dataset.settings.model) != (study.key, model):
-        held = desk().analysis = Analysis(study, model)
+        held = own_files().analysis = Analysis(study, model)
     return held
 
 

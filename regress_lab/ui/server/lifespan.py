@@ -14,13 +14,13 @@ from regress_lab import ui
 @contextlib.asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     # Only now are a host's secrets in the environment, where imports look for the limits.
-    from regress_lab.ui.server import internals, process, sweeper
+    from regress_lab.ui.server import cleanup, internals, process
     from regress_lab.ui.visitor.tabs import keep_seconds
 
     for module in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}."):
         importlib.import_module(module.name)  # or a class would wait for it together
     process.tune()
-    sweeping = asyncio.create_task(sweeper.sweep_forever(keep_seconds()))
+    sweeping = asyncio.create_task(cleanup.clean_up_forever(keep_seconds()))
     if not st.get_option("server.headless"):
         internals.open_browser()
     yield

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from regress_lab.tables.limits import limits
 from regress_lab.ui.server import internals, memory
 from regress_lab.ui.server.headcount import Headcount
-from regress_lab.ui.visitor.desk import desk
+from regress_lab.ui.visitor.files import own_files
 from regress_lab.ui.visitor.uploads import names_an_upload
 
 _OPEN_FILES = 10_000
@@ -40,7 +40,7 @@ def tune() -> None:
 def give_way() -> None:
     """While a class is here, work on an upload gets only the processor time that they leave."""
     has_class = Headcount.visitors > _CLASS
-    if has_class and (desk().tray.offered or names_an_upload()) and sys.platform == "linux":
+    if has_class and (own_files().tray.offered or names_an_upload()) and sys.platform == "linux":
         os.nice(19)  # on Linux a priority belongs to the thread, so it ends with this run
 
 

@@ -1,6 +1,6 @@
 // What the browser's tab does for the app: it keeps its history short, holds the key to its
 // visitor's files, and wakes the page after a lost connection.
-const NAME = "regress-lab desk";
+const NAME = "regress-lab files";
 const CONNECTION = "data-test-connection-state";
 
 // Streamlit adds a history entry for each change of the address. Back should leave the screen,

@@ -1,6 +1,6 @@
-"""A desk belongs to a browser's tab, and so outlasts a reload and a lost connection.
+"""A visitor's files belong to a browser tab, and so outlast a reload and a lost connection.
 
-Each starts a new session. The tab then names its desk by a secret key, which no address holds.
+Each starts a new session. The tab then names its files by a secret key, which no address holds.
 """
 
 import os
@@ -13,7 +13,7 @@ import streamlit as st
 
 from regress_core import InputError
 from regress_lab.ui.server import memory
-from regress_lab.ui.visitor.desk import Desk, desk, sit_at
+from regress_lab.ui.visitor.files import OwnFiles, own_files, sit_at
 
 _in_the_tab = st.components.v2.component(
     "tab", js=Path(__file__).with_name("tab.js").read_text(encoding="utf-8")
@@ -31,20 +31,20 @@ def keep_seconds() -> int:
 
 
 class Tabs:
-    """The desks that hold files, whether their tabs are connected or away."""
+    """The files of every tab, whether it is connected or away."""
 
     def __init__(self) -> None:
-        self._desks: dict[str, Desk] = {}
-        self._connections: Counter[str] = Counter()  # a duplicated tab shares its desk
+        self._by_key: dict[str, OwnFiles] = {}
+        self._connections: Counter[str] = Counter()  # a duplicated tab shares its files
         self._left_at: dict[str, float] = {}  # the longest away comes first
         self._lock = threading.Lock()
 
-    def find(self, key: str) -> Desk | None:
-        return self._desks.get(key)
+    def find(self, key: str) -> OwnFiles | None:
+        return self._by_key.get(key)
 
-    def arrive(self, own: Desk) -> None:
+    def arrive(self, own: OwnFiles) -> None:
         with self._lock:
-            self._desks[own.key] = own
+            self._by_key[own.key] = own
             self._connections[own.key] += 1
             self._left_at.pop(own.key, None)
 
@@ -56,13 +56,13 @@ class Tabs:
                 self._left_at[key] = time.monotonic()
 
     def clear_away(self, seconds: float, most: int | None = None) -> int:
-        """Clear the desks that were left so long ago, and return their number."""
+        """Clear the files of tabs that left so long ago, and return the number of tabs."""
         with self._lock:
             due = time.monotonic() - seconds
             keys = [key for key, left in self._left_at.items() if left <= due][:most]
             for key in keys:
                 del self._left_at[key]
-                self._desks.pop(key).clear()
+                self._by_key.pop(key).clear()
         return len(keys)
 
 
@@ -79,8 +79,8 @@ def make_room() -> bool:
 
 
 def meet_the_tab() -> None:
-    """Give the tab its key or, in a new session, take the desk that the tab names."""
-    own = desk()
+    """Give the tab its key or, in a new session, take the files that the tab names."""
+    own = own_files()
     data = {"key": own.key if own.holds_files else None}
     said = _in_the_tab(key="unseen_tab", data=data, on_greeting_change=lambda: None).get("greeting")
     if isinstance(said, dict) and not own.holds_files:
@@ -91,7 +91,7 @@ def meet_the_tab() -> None:
 
 
 @st.cache_resource(scope="session", max_entries=1, on_release=TABS.leave, show_spinner=False)
-def _stay(key: str, _desk: Desk) -> str:
+def _stay(key: str, _own: OwnFiles) -> str:
     """Streamlit releases a session's resources as soon as its connection ends."""
-    TABS.arrive(_desk)
+    TABS.arrive(_own)
     return key

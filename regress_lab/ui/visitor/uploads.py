@@ -14,7 +14,7 @@ from regress_lab.studies.study import Source
 from regress_lab.tables.limits import memory_megabytes
 from regress_lab.tables.read import read_files
 from regress_lab.ui.visitor import address
-from regress_lab.ui.visitor.desk import UPLOAD, UPLOADS, Refusal, Upload, desk
+from regress_lab.ui.visitor.files import UPLOAD, UPLOADS, Refusal, Upload, own_files
 from regress_lab.ui.visitor.tabs import make_room
 from regress_lab.ui.waiting import on_the_page
 from regress_lab.views.link import DATASET_KEYS
@@ -23,12 +23,12 @@ from regress_lab.views.marks import TABLE_KEYS, Mark, Offer, link_to, reading_in
 
 def in_use() -> Upload | None:
     """The upload that the address names, if this tab has it."""
-    return desk().find(Mark.in_link(address.chosen())) if names_an_upload() else None
+    return own_files().find(Mark.in_link(address.chosen())) if names_an_upload() else None
 
 
 def open_upload() -> Source | None:
     """Follow the address to its table. None while a link waits for its file."""
-    state, upload, link = desk(), in_use(), address.chosen()
+    state, upload, link = own_files(), in_use(), address.chosen()
     if upload is None:
         return None
     if upload is not state.uploads[0]:
@@ -42,7 +42,7 @@ def open_upload() -> Source | None:
 
 def read_offer() -> None:
     """Switch to a new offer. If it cannot be read, the data and choices stay as they were."""
-    tray = desk().tray
+    tray = own_files().tray
     if offer := tray.offered:
         try:
             _take(offer)
@@ -55,14 +55,16 @@ def read_offer() -> None:
 
 def _take(offer: Offer) -> None:
     """A file that was just dropped is read as its link says, or as it was read before."""
-    is_new = all(offer.files is not each.offer.files for each in desk().uploads)
+    is_new = all(offer.files is not each.offer.files for each in own_files().uploads)
     if is_new and offer.reading == Reading():
         if names_an_upload() and not in_use():
             with contextlib.suppress(InputError):
                 if _take_as_linked(offer):
                     return
         else:
-            same = (each.offer for each in desk().uploads if each.offer.digests == offer.digests)
+            same = (
+                each.offer for each in own_files().uploads if each.offer.digests == offer.digests
+            )
             offer = replace(next(same, offer), files=offer.files)
     accept(offer)
 
@@ -91,13 +93,13 @@ def _switch(offer: Offer, source: Source, settings: Settings | None = None) -> N
     mark = Mark.of(offer, source.table)
     link = link_to(mark, offer.reading, source.table.sheets)
     upload = Upload(source.table.name, offer, mark, link, _choices_for(offer, mark))
-    desk().use(upload, source)
+    own_files().use(upload, source)
     address.update({"data": UPLOAD} | link | upload.choices, forget=DATASET_KEYS)
 
 
 def _choices_for(offer: Offer, mark: Mark) -> dict[str, str]:
     """The address holds columns' positions, which mean the same only under the same names."""
-    before, known = in_use(), desk().find(mark)
+    before, known = in_use(), own_files().find(mark)
     if before and before.offer.files is offer.files and before.mark.columns == mark.columns:
         return _choices()
     if names_an_upload() and not before:

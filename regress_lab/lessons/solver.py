@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from regress_core import ErrorCurve
-from regress_core.checks import Floats
+from regress_core.engine import Floats
+from regress_lab.lessons.at_query import QueryAnswers, answers_at
 from regress_lab.lessons.checking import Exact, Measure, Pick
-from regress_lab.lessons.probe import Probe, probe_at
 from regress_lab.notation import figures
 from regress_lab.studies.columns import most_promising, opening_variable, opens_on_promising
 from regress_lab.studies.study import Setup, Study
@@ -54,7 +54,7 @@ class Case(BaseModel):
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class Solver:
     study: Study
 
     @property
@@ -113,11 +113,11 @@ class Subject:
     def line_error(self, case: Case) -> Measure:
         return Measure(baselines(self.setup(case)).line)
 
-    def probe(self, case: Case) -> Probe:
+    def at_query(self, case: Case) -> QueryAnswers:
         setup = self.setup(case)
         if not setup.dataset.is_curve:
             raise Unavailable("This needs one numeric variable. Choose another dataset.")
-        return probe_at(setup, self._knob(case), case.query)
+        return answers_at(setup, self._knob(case), case.query)
 
     def _knob(self, case: Case, *, left_out: bool = False) -> float:
         if case.k and case.k > len(self.study.dataset.train) - left_out:

@@ -1,4 +1,4 @@
-"""The child process of `unpacking.py`. It runs as a script, so that it starts quickly."""
+"""The child process of `child_process.py`. It runs as a script, so that it starts quickly."""
 
 import io
 import pickle

@@ -8,7 +8,7 @@ from regress_lab.studies.study import Setup
 
 
 @dataclass(frozen=True)
-class Probe:
+class QueryAnswers:
     """The fit at one position of the query slider."""
 
     stop: float
@@ -20,18 +20,18 @@ class Probe:
     line_intercept: Measure
 
 
-def probe_at(setup: Setup, value: float, wanted: float) -> Probe:
+def answers_at(setup: Setup, value: float, wanted: float) -> QueryAnswers:
     curves = fits.curves(setup, [value])
     stop = curves.stop_near(wanted)
-    probes = fits.probes(setup, [value], [stop])
-    height = probes.predictions.item()
-    slope = 0.0 if probes.slopes is None else probes.slopes.item()
-    return Probe(
+    at_queries = fits.at_queries(setup, [value], [stop])
+    height = at_queries.predictions.item()
+    slope = 0.0 if at_queries.slopes is None else at_queries.slopes.item()
+    return QueryAnswers(
         stop,
         curves.variable.label(stop),
         Measure(curves.outcome.to_user(height).item()),
         Measure(slope),
-        Measure(height - slope * probes.queries.item()),
+        Measure(height - slope * at_queries.queries.item()),
         Measure(curves.slope),
         Measure(curves.intercept),
     )

@@ -25,7 +25,7 @@ _FRUGAL = {
 
 
 def unpack(kind: str, data: bytes, *options: object) -> Any:
-    """What the reader of that kind in `unpacker.py` returns."""
+    """What the reader of that kind in `child_readers.py` returns."""
     bounds = limits()
     request = (
         kind,
@@ -35,7 +35,7 @@ def unpack(kind: str, data: bytes, *options: object) -> Any:
     )
     try:
         child = subprocess.run(
-            [sys.executable, "-P", str(Path(__file__).with_name("unpacker.py"))],
+            [sys.executable, "-P", str(Path(__file__).with_name("child_readers.py"))],
             input=pickle.dumps(request),
             capture_output=True,
             timeout=_SECONDS,

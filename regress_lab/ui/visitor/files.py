@@ -51,7 +51,7 @@ class Upload:
 
 
 @dataclass
-class NewRows:
+class NewRowsFile:
     """A file of rows to predict, and its predictions by the model that was on screen last."""
 
     offer: Offer
@@ -60,12 +60,12 @@ class NewRows:
 
 
 @dataclass
-class Desk:
+class OwnFiles:
     key: str = field(default_factory=secrets.token_urlsafe)
     uploads: list[Upload] = field(default_factory=list)  # the one used last comes first
     source: Source | None = None  # that one's table; the others are read again when needed
     tray: Tray = field(default_factory=Tray)
-    new_rows: NewRows | None = None
+    new_rows: NewRowsFile | None = None
     new_rows_tray: Tray = field(default_factory=Tray)
     analysis: Analysis | None = None  # the last, since a large fit may not stay in the cache
 
@@ -88,7 +88,7 @@ class Desk:
         UPLOADS.add(source)
 
     def clear(self) -> None:
-        vars(self).update(vars(Desk(self.key)))
+        vars(self).update(vars(OwnFiles(self.key)))
 
 
 def _size(uploads: list[Upload]) -> int:
@@ -97,11 +97,11 @@ def _size(uploads: list[Upload]) -> int:
     return sum(held.values())
 
 
-def desk() -> Desk:
-    if "upload desk" not in st.session_state:
-        sit_at(Desk())
-    return st.session_state["upload desk"]
+def own_files() -> OwnFiles:
+    if "own files" not in st.session_state:
+        sit_at(OwnFiles())
+    return st.session_state["own files"]
 
 
-def sit_at(own: Desk) -> None:
-    st.session_state["upload desk"] = own
+def sit_at(own: OwnFiles) -> None:
+    st.session_state["own files"] = own

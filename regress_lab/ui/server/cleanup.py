@@ -5,11 +5,11 @@ import asyncio
 import streamlit as st
 
 from regress_lab.ui.server import internals, memory
-from regress_lab.ui.visitor.desk import UPLOADS
+from regress_lab.ui.visitor.files import UPLOADS
 from regress_lab.ui.visitor.tabs import TABS, make_room
 
 
-async def sweep_forever(keep: float) -> None:
+async def clean_up_forever(keep: float) -> None:
     """`keep` is the seconds for which files wait for their tab."""
     while True:
         await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
