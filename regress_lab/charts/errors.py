@@ -11,6 +11,7 @@ from regress_lab.charts import style
 from regress_lab.charts.labels import levels
 from regress_lab.charts.scene import Motion, Move, Scene, by_knob
 from regress_lab.charts.style import Trace, dots, faded, figure, line, plain_axis
+from regress_lab.studies.layers import ALL_LAYERS, Layers
 
 
 def knob_axis(knob: str, values: Floats) -> dict[str, Any]:
@@ -24,9 +25,13 @@ def knob_axis(knob: str, values: Floats) -> dict[str, Any]:
     )
 
 
-def named_errors(curve: ErrorCurve) -> dict[str, Floats]:
+def named_errors(curve: ErrorCurve, layers: Layers = ALL_LAYERS) -> dict[str, Floats]:
     errors = {"Train": curve.train, "Validation": curve.validation, "Test": curve.test}
-    return {name: values for name, values in errors.items() if values is not None}
+    return {
+        name: values
+        for name, values in errors.items()
+        if values is not None and f"{name.lower()}-error" in layers
+    }
 
 
 def error_scene(
@@ -37,24 +42,26 @@ def error_scene(
     *,
     live: bool = True,
     up_to: float = 0,
+    layers: Layers = ALL_LAYERS,
 ) -> Scene:
     """`references` are validation errors to draw level; the first is the mean baseline's.
 
     Charts that are to be compared share their highest error, `up_to`.
     """
-    errors, values = named_errors(curve), curve.values
+    errors, values = named_errors(curve, layers), curve.values
     stacked = np.array(list(errors.values()))
     highest = max(np.nanmax(stacked), up_to)
+    baseline = next(iter(references.values()))
+    references = references if "levels" in layers else {}
     # Far-off references would flatten the curves, so they are named above the chart instead.
     near = {name: level for name, level in references.items() if level <= 1.6 * highest}
-    baseline = next(iter(references.values()))
     cap = 2 * max(baseline, curve.least, up_to)
     headroom = 1.15 + 0.08 * (len(references) - len(near))
     top = min(headroom * max([highest, *near.values()]), cap) or 1.0
 
-    traces = _uncertainty(curve) if curve.sampled else []
+    traces = _uncertainty(curve) if curve.sampled and "Validation" in errors else []
     traces += [line(name, values, error, style.LINES[name]) for name, error in errors.items()]
-    traces += _minima(curve, style.KNOB_SYMBOLS[knob])
+    traces += _minima(curve, style.KNOB_SYMBOLS[knob], layers)
     if (over := (stacked > top).any(axis=0)).any():
         arrow = {"color": style.NEUTRAL, "symbol": "triangle-up", "size": 8}
         edge = np.full(over.sum(), 0.985 * top)
@@ -92,11 +99,11 @@ def _uncertainty(curve: ErrorCurve) -> list[Trace]:
     ]
 
 
-def _minima(curve: ErrorCurve, symbol: str) -> list[Trace]:
+def _minima(curve: ErrorCurve, symbol: str, layers: Layers) -> list[Trace]:
     """The legend names them: a label beside the point would lie on a curve."""
     star = {"color": style.VALIDATION, "symbol": "star", "size": 16}
-    marks = [(f"Best {symbol} = ", curve.best_index, curve.validation, star)]
-    if curve.test is not None and not np.isnan(curve.test).all():
+    marks = [(f"Best {symbol} = ", curve.best_index, curve.validation, star)] * ("best" in layers)
+    if "test-minimum" in layers and curve.test is not None and not np.isnan(curve.test).all():
         ring = {"color": style.TEST, "symbol": "circle-open", "size": 14, "line_width": 2}
         marks.append((f"Test min. {symbol} = ", int(np.nanargmin(curve.test)), curve.test, ring))
     return [

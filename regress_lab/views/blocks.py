@@ -90,9 +90,10 @@ def under_controls(
         return
     if own:
         yield Controls(own)
+    below = [shared] if shared.shown or shared.options else []
     try:
         yield figure()
     except InputError:
-        yield shared  # they may be the way out
+        yield from below  # they may be the way out
         raise
-    yield shared
+    yield from below

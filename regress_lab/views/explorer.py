@@ -1,7 +1,7 @@
 """The view that /knn and /lwr share: a fit and its errors, following the knob."""
 
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -14,6 +14,7 @@ from regress_lab.player.chart import Chart
 from regress_lab.player.figure import Columns, LiveFigure, Part, Slider
 from regress_lab.player.text import Readout, Text, readouts, words
 from regress_lab.studies.folds import describe_folds
+from regress_lab.studies.layers import ALL_LAYERS, Layers
 from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import including, references, tune
 from regress_lab.views.blocks import Control, Controls, Lookup, Panel, View, under_controls
@@ -42,18 +43,28 @@ class _Explored:
 
 
 def explorer(
-    link: Link, study: Study, method: str, panels: Panels | None = None, *, brief: bool = False
+    link: Link,
+    study: Study,
+    method: str,
+    panels: Panels | None = None,
+    *,
+    brief: bool = False,
+    layers: Layers = ALL_LAYERS,
 ) -> View:
+    """A lesson's step is `brief`, and names the `layers` that it has introduced."""
     chosen, controls = choose_variables(link, study)
     setup, options = choose_options(link, method, chosen)
     if method == "knn":
         controls.append(_every_k(link, setup))
-    explored = cache(partial(_explored, link, setup, study, brief))
-    yield from under_controls(lambda: explored().figure, [], Controls(controls, options), brief)
+    behind = options if "options" in layers else []
+    row = [each for each in controls + options if each.choice.key in layers and each not in behind]
+    explored = cache(partial(_explored, link, setup, study, brief, layers))
+    yield from under_controls(lambda: explored().figure, [], Controls(row, behind), brief)
     shown = explored()
     knob = shown.figure.sliders[0]
-    rows = partial(rows_at, setup, knob.values, shown.queries, shown.predictions)
-    yield Lookup("rows", "The rows behind this prediction", shown.figure, rows)
+    if {"rows", "query"} <= layers:
+        rows = partial(rows_at, setup, knob.values, shown.queries, shown.predictions)
+        yield Lookup("rows", "The rows behind this prediction", shown.figure, rows)
     yield from panels(setup, knob) if panels else ()
 
 
@@ -72,7 +83,9 @@ def _every_k(link: Link, setup: Setup) -> Control:
     )
 
 
-def _explored(link: Link, setup: Setup, everything: Study, brief: bool) -> _Explored:
+def _explored(
+    link: Link, setup: Setup, everything: Study, brief: bool, layers: Layers
+) -> _Explored:
     """The sliders' values grow to hold those that the link names."""
     errors = tuned(setup, link.flag("every").value)
     if setup.method == "knn":
@@ -81,52 +94,70 @@ def _explored(link: Link, setup: Setup, everything: Study, brief: bool) -> _Expl
         wanted = link.number("tau", [], errors.best, 1e-4, 1e4).value
     errors = including(setup, errors, wanted)
     extra = linked_query(link, setup, errors.values)
-    draw = partial(_draw, setup, everything, errors, extra, brief)
-    return setup.remember((_draw, everything.key, errors.values, extra, brief), draw, "Drawing")
+    draw = partial(_draw, setup, everything, errors, extra, brief, layers)
+    key = _draw, everything.key, errors.values, extra, brief, sorted(layers)
+    return setup.remember(key, draw, "Drawing")
 
 
 def _draw(
-    setup: Setup, everything: Study, errors: ErrorCurve, extra: list[float], brief: bool
+    setup: Setup,
+    everything: Study,
+    errors: ErrorCurve,
+    extra: list[float],
+    brief: bool,
+    layers: Layers,
 ) -> _Explored:
     name, values = setup.model.knob, errors.values
     if setup.dataset.is_curve:
         digits = 15 if everything.source.has_published_figures and not brief else 6
-        query = curve_query(setup, values, extra, digits)
+        query = curve_query(setup, values, extra, digits, layers)
     else:
-        query = cloud_query(setup, values)
+        query = cloud_query(setup, values, layers)
     by_neighbours = bool(setup.model.get_params().get("neighbors"))
     label = "τ, the bandwidth, in neighbour distances" * by_neighbours
     knob = knob_slider(name, values.tolist(), errors.best, label=label)
     levels = references(setup, everything)
-    fit = Chart.of("fit", query.scene, "The fit, with the query point")
-    scene = error_scene(errors, name, setup.loss, levels)
-    right: list[Part] = [
-        _readouts(setup, errors),
-        Chart.of("errors", scene, "Train, validation and test error"),
-        judge_knob(errors, KNOB_SYMBOLS[name]),
-        *caption(
-            weak_fit_note(setup.study, everything, errors, levels),
-            gaps_note(setup.study),
-            sampling_note(setup.study, errors),
-            "" if brief else units_note(setup),
-        ),
-    ]
-    columns = Columns([[knob, fit, query.slider, query.sentence], right], [11, 9])
-    return _Explored(LiveFigure([columns], knob, query.slider), query.queries, query.predictions)
+    left: list[Part] = []
+    right: list[Part] = []
+    asks = {"fit-chart", "query"} <= layers
+    if "fit-chart" in layers:
+        left.append(Chart.of("fit", query.scene, "The fit, with the query point"))
+        left += [query.slider, query.sentence] * asks
+    if measured := named_errors(errors, layers):
+        right.append(_readouts(setup, measured, layers))
+        if "error-chart" in layers:
+            scene = error_scene(errors, name, setup.loss, levels, layers=layers)
+            right.append(Chart.of("errors", scene, "The errors at every setting"))
+    if "best" in layers:
+        right.append(judge_knob(errors, KNOB_SYMBOLS[name]))
+    right += caption(
+        weak_fit_note(setup.study, everything, errors, levels) * ("levels" in layers),
+        gaps_note(setup.study),
+        sampling_note(setup.study, errors),
+        "" if brief else units_note(setup),
+    )
+    parts = [knob, *left, *right]
+    if left and measured and "error-chart" in layers:
+        parts = [Columns([[knob, *left], right], [11, 9])]
+    figure = LiveFigure(parts, knob, query.slider if asks else None)
+    return _Explored(figure, query.queries, query.predictions)
 
 
-def _readouts(setup: Setup, errors: ErrorCurve) -> Text:
+def _readouts(setup: Setup, errors: Mapping[str, Floats], layers: Layers) -> Text:
     folds = describe_folds(setup.study)
     helps = {
-        "Train": "The error on the rows that the model was fitted on. It flatters.",
+        "Train": "The error on the rows that the curve was fitted to. It is usually too low, "
+        "because the model has already seen their answers.",
         "Validation": f"The error on training rows held out in turn, by {folds}. "
-        "It alone chooses the best setting. The chart's grey levels are validation errors too.",
+        "We choose the best setting by this error."
+        + " The chart's grey lines are validation errors too."
+        * ("levels" in layers),
         "Test": "The error on rows that were kept back from everything.",
     }
     miss = partial(typical_miss, setup.dataset.outcome, setup.loss)
     return readouts(
         [
             Readout(f"{name} error", words(values, figures), words(values, miss), helps[name])
-            for name, values in named_errors(errors).items()
+            for name, values in errors.items()
         ]
     )

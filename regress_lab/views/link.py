@@ -21,11 +21,11 @@ DATASET_KEYS = (
     *("rows", "noise", "target", "drop", "categories", "log", "split", "by", "test", "folds"),
     *("variable", "second", "scale", "neighbors", "k", "tau", "every", "query", "row"),
     *("grid", "sweep", "model", "typed", "typos", "without", "tab", "next", "against"),
-    *("x", "y", "group", "smoothness"),
+    *("x", "y", "group", "smoothness", "pins"),
     *TABLE_KEYS,
 )
 LASTING_KEYS = (
-    *("resist", "prediction", "slope"),
+    *("resist", "prediction", "slope", "robust", "overlay"),
     *("data", "seed", "hide", "method", "loss", "weights", "degree", "kernel", "ridge"),
     *("choose", "home_k", "bias_k", "bias_tau", "dimensions", "lesson", "step", "open"),
 )

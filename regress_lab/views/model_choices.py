@@ -119,7 +119,13 @@ def _lwr_options(link: Link, study: Study) -> list[Control]:
     )
     ridges = link.number("ridge", [0, 0.001, 0.01, 0.1, 1], 0.0, 0, 1e6)
     ridge = Control("list", ridges, "Ridge", exactly, help="Shrinks the local slopes.")
-    return [degree, kernel, neighbors, ridge]
+    robust = Control(
+        "toggle",
+        link.flag("robust"),
+        "Robust fit",
+        help="Ignore outliers: rows that lie far outside the scatter of the rows around them.",
+    )
+    return [degree, kernel, neighbors, ridge, robust]
 
 
 def tuned(setup: Setup, every: bool) -> ErrorCurve:

@@ -16,6 +16,7 @@ from regress_lab.player.figure import Slider
 from regress_lab.player.text import Text, Words, sentence, words
 from regress_lab.studies import fits
 from regress_lab.studies.explanation import MOST_ROWS, explain_at, rows_behind
+from regress_lab.studies.layers import Layers
 from regress_lab.studies.nearest import nearest_rows
 from regress_lab.studies.study import Setup
 from regress_lab.views.comments import amount
@@ -46,7 +47,9 @@ def linked_query(link: Link, setup: Setup, values: Floats) -> list[float]:
     return [] if query in curves.stops else [query]
 
 
-def curve_query(setup: Setup, values: Floats, extra: list[float], digits: int) -> Query:
+def curve_query(
+    setup: Setup, values: Floats, extra: list[float], digits: int, layers: Layers
+) -> Query:
     curves = fits.curves(setup, values)
     stops = np.union1d(curves.stops, extra).tolist()
     at_queries = fits.at_queries(setup, values, stops)
@@ -58,10 +61,10 @@ def curve_query(setup: Setup, values: Floats, extra: list[float], digits: int) -
     }
     return Query(
         Slider("query", label, stops, labels, curves.stop_near()),
-        curve_scene(curves, METHODS[setup.method], at_queries),
+        curve_scene(curves, METHODS[setup.method], at_queries, layers),
         _mean_of_rows(setup, values, at_queries, slots)
         if setup.method == "knn"
-        else _local_line(curves, at_queries, slots, digits),
+        else _local_line(curves, at_queries, slots, digits, layers),
         at_queries.queries[:, None],
         at_queries.predictions,
     )
@@ -96,16 +99,22 @@ def _mean_of_rows(
 
 
 def _local_line(
-    curves: fits.Curves, at_queries: fits.QueryFits, slots: dict[str, Words], digits: int
+    curves: fits.Curves,
+    at_queries: fits.QueryFits,
+    slots: dict[str, Words],
+    digits: int,
+    layers: Layers,
 ) -> Text:
     assert at_queries.slopes is not None
     units = ", in natural logs" * (curves.variable.log or curves.outcome.log)
     units += ", against days since 1970" * (curves.variable.kind == "date")
-    form = (
-        "It predicts **{prediction}**. Along this axis, the bandwidth is {radius}.\n\n"
-        f"Local line{units}: slope {{slope}}, intercept {{intercept}}.  \n"
-        f"Least-squares line: slope {curves.slope:.6g}, intercept {curves.intercept:.6g}."
-    )
+    lines = {
+        "local-line": f"Local line{units}: slope {{slope}}, intercept {{intercept}}.",
+        "straight-line": f"Straight line: slope {curves.slope:.6g}, "
+        f"intercept {curves.intercept:.6g}.",
+    }
+    form = "It predicts **{prediction}**. Along this axis, the bandwidth is {radius}.\n\n"
+    form += "  \n".join(text for layer, text in lines.items() if layer in layers)
     written = f"{{:.{digits}g}}".format
     return sentence(
         [form, _EMPTY],
@@ -116,7 +125,7 @@ def _local_line(
     )
 
 
-def cloud_query(setup: Setup, values: Floats) -> Query:
+def cloud_query(setup: Setup, values: Floats, layers: Layers) -> Query:
     cloud = fits.cloud(setup, values)
     examples, predictions = cloud.examples
     numbers = (setup.dataset.rows[examples.rows] + 1).tolist()
@@ -140,7 +149,7 @@ def cloud_query(setup: Setup, values: Floats) -> Query:
     label = "Query row, in order of target: drag it, or click the chart"
     return Query(
         Slider("row", label, numbers, list(map(str, numbers)), numbers[len(numbers) // 2], "name"),
-        cloud_scene(cloud, nearest_rows(setup, values, examples.X)),
+        cloud_scene(cloud, nearest_rows(setup, values, examples.X), layers),
         sentence([form, _EMPTY], np.isnan(predictions), **slots),
         examples.X,
         predictions,
