@@ -32,10 +32,10 @@ class Site:
         self._lessons = {number: read_lesson(path) for number, path in lesson_files().items()}
         self._sources: dict[str, Source] = {}
         for name, sample in catalogue().items():
+            if name == "drawn":  # each new point needs a new fit, and so a server
+                continue
             try:
-                source = open_sample(Link(dict(fixed)), sample, unwatched)
-                source.study()
-                self._sources[name] = source
+                self._sources[name] = open_sample(Link(dict(fixed)), sample, unwatched)
             except InputError as error:
                 tell(f"{sample.title} is left out. {error}")
 

@@ -18,6 +18,7 @@ from regress_lab.studies.knobs import affordable_queries
 from regress_lab.studies.progress import Watcher, unwatched, watched
 from regress_lab.tables.build import build_dataset
 from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.drawing import Drawing, read_drawing
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.limits import MEGABYTE, check_fitted_shape
 from regress_lab.tables.table import Table
@@ -57,13 +58,17 @@ class Source:
         cls, sample: "Sample", watcher: Watcher = unwatched, recipe: Recipe | None = None
     ) -> Self:
         recipe = recipe or sample.recipe if sample.generator else None
-        changed = sample.path and (sample.path, sample.path.stat().st_mtime_ns)
-        key = (sample.title, sample.settings, recipe, changed)
-        table = SHARED.get(key, lambda: sample.load(recipe), watched(watcher, "Getting the data"))
-        # A sample keeps the rows and the split that its lessons and links expect.
-        split = sample.settings.split or ("random" if table.is_test is None else "given")
-        defaults = replace(sample.settings, split=split, keep_typos=True)
-        return cls(table, defaults, SHARED, key, watcher, sample, recipe)
+        with sample.naming_its_files():
+            changed = sample.path and (sample.path, sample.path.stat().st_mtime_ns)
+            key = (sample.title, sample.settings, recipe, changed)
+            waiting = watched(watcher, "Getting the data")
+            table = SHARED.get(key, lambda: sample.load(recipe), waiting)
+            # A sample keeps the rows and the split that its lessons and links expect.
+            split = sample.settings.split or ("random" if table.is_test is None else "given")
+            defaults = replace(sample.settings, split=split, keep_typos=True)
+            source = cls(table, defaults, SHARED, key, watcher, sample, recipe)
+            source.study()  # a table and its settings may each be sound, and not fit together
+        return source
 
     @property
     def has_published_figures(self) -> bool:
@@ -92,6 +97,13 @@ class Study:
     @property
     def test_rows(self) -> int:
         return self.hidden_test_rows or len(self.dataset.test)
+
+    @property
+    def drawing(self) -> Drawing | None:
+        """The points drawn by hand, if this studies them as they were drawn: y against x."""
+        recipe, dataset = self.source.recipe, self.dataset
+        is_as_drawn = dataset.target == "y" and dataset.is_curve and not dataset.settings.logged
+        return read_drawing(recipe.points)[0] if recipe and recipe.points and is_as_drawn else None
 
     def select(self, names: Sequence[str]) -> "Study":
         if list(names) == self.names:

@@ -1,4 +1,4 @@
-"""Seeded data whose truth is known."""
+"""Tables that need no file: seeded data whose truth is known, and drawings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 
 from regress_core.engine import Floats
+from regress_lab.tables.drawing import read_drawing
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The size, noise and seed of one generated table."""
+    """The size, noise and seed of one generated table, or the points of a drawn one."""
 
     rows: int = 200
     noise: float = 0.3
     seed: int = 0
+    points: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Curve:
         disturbed = y[:: self.disturb_every]
         disturbed += rng.normal(0, recipe.noise, len(disturbed))
         return pd.DataFrame({"x": x, "y": y})
+
+
+def drawn(recipe: Recipe) -> pd.DataFrame:
+    return pd.DataFrame(read_drawing(recipe.points)[0].points, columns=["x", "y"])
 
 
 def random_walk(recipe: Recipe) -> pd.DataFrame:

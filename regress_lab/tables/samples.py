@@ -1,21 +1,24 @@
 """The catalogue of datasets that a link can name. Adding one touches `BUILT_IN` alone."""
 
+import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from regress_core import InputError
 from regress_core.engine import Floats
 from regress_lab.locations import APP_FOLDER, course_folder
 from regress_lab.settings import Settings
 from regress_lab.settings_file import read_settings
 from regress_lab.tables.downloads import Download, fetch
-from regress_lab.tables.generators import Curve, Recipe, random_walk
+from regress_lab.tables.generators import Curve, Recipe, drawn, random_walk
 from regress_lab.tables.read import read_files
 from regress_lab.tables.table import Table
+from regress_lab.wording import named
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods", ".mat"}
 
@@ -33,10 +36,25 @@ class Sample:
     generator: Callable[[Recipe], pd.DataFrame] | None = None
     recipe: Recipe = field(default_factory=Recipe)
     standardise: bool = False  # for k-NN; lesson 1 works in the raw units
+    drawn_in: str = ""  # for a drawing, the key under which a link holds its points
+    course_files: tuple[str, ...] = ()  # the names of a host's table and of its settings file
+    fault: str = ""  # why that settings file cannot be read
 
     @property
     def truth(self) -> Callable[[Floats], Floats] | None:
         return self.generator.truth if isinstance(self.generator, Curve) else None
+
+    @contextlib.contextmanager
+    def naming_its_files(self) -> Iterator[None]:
+        """A host has to be told which of the course's files to correct."""
+        if self.fault:
+            raise InputError(self.fault)
+        try:
+            yield
+        except (InputError, OSError) as error:
+            if not self.course_files:
+                raise
+            raise InputError(_unusable(self.course_files, error)) from error
 
     def load(self, recipe: Recipe | None = None) -> Table:
         if self.generator:
@@ -80,6 +98,14 @@ def _course_pair(name: str, about: str, x_sha256: str, y_sha256: str) -> Sample:
     )
 
 
+def _drawing(title: str, about: str, shape: str, key: str) -> Sample:
+    # With test rows, each new point would shuffle which of the others the curve can see.
+    settings = Settings(target="y", test_share=0, folds="loo")
+    return Sample(
+        title, about, settings, generator=drawn, recipe=Recipe(points=shape), drawn_in=key
+    )
+
+
 BUILT_IN = {
     "concrete": Sample(
         "CONCRETE",
@@ -116,6 +142,10 @@ BUILT_IN = {
         "Motorcycle",
         "Head acceleration in a simulated motorcycle crash. From B. W. Silverman (1985).",
         path=APP_FOLDER / "sample_data" / "motorcycle.csv",
+    ),
+    "drawn": _drawing("Draw your own", "Points placed by hand.", "wave", "points"),
+    "drawn-outlier": _drawing(
+        "One outlier", "Points placed by hand, one far above the rest.", "outlier", "outlier_points"
     ),
     "sine": Sample(
         "Noisy sine",
@@ -156,8 +186,23 @@ def catalogue() -> dict[str, Sample]:
             key = re.sub(r"\W+", "-", path.stem.lower()).strip("-")
             while key in samples or key == "upload":  # a link must keep its meaning
                 key = f"course-{key}"
-            stored = path.with_suffix(".json")
-            settings = read_settings(stored.read_bytes()) if stored.exists() else Settings()
-            about = "One of this course's datasets."
-            samples[key] = Sample(path.stem, about, settings, path, standardise=True)
+            samples[key] = _course_sample(path)
     return samples
+
+
+def _course_sample(path: Path) -> Sample:
+    """A faulty settings file troubles only those who open its table."""
+    about, stored = "One of this course's datasets.", path.with_suffix(".json")
+    sample = Sample(path.stem, about, Settings(), path, standardise=True, course_files=(path.name,))
+    if not stored.exists():
+        return sample
+    try:
+        settings = read_settings(stored.read_bytes())
+    except (InputError, OSError) as error:
+        return replace(sample, fault=_unusable([stored.name], error))
+    return replace(sample, settings=settings, course_files=(path.name, stored.name))
+
+
+def _unusable(files: Sequence[str], error: InputError | OSError) -> str:
+    cause = f"{error.strerror}." if isinstance(error, OSError) else error
+    return f"{named(files)} in the course folder cannot be used. {cause}"

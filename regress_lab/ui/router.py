@@ -77,6 +77,7 @@ def route() -> None:
         upload_box()
     else:
         _show(page, visit)
+        address.link().is_new &= visit is None  # a link that waits for its file is still unread
     share_controls(page.url_path or "home", visit)
     for notice in dict.fromkeys(address.take_notices()):
         notices.warning(plain(notice), icon=":material/info:")

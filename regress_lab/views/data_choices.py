@@ -3,14 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from regress_core import InputError
 from regress_lab.settings import Role, Settings
 from regress_lab.studies.progress import Watcher
 from regress_lab.studies.study import Source, Study
+from regress_lab.tables.drawing import read_drawing
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.names import find_column
 from regress_lab.tables.roles import natural_role
 from regress_lab.tables.samples import BUILT_IN, Sample
 from regress_lab.views.link import Choice, Link, column_spellings
+from regress_lab.wording import counted
 
 DEFAULT_SAMPLE = "concrete"
 MOST_FOLDS = 100
@@ -148,9 +151,29 @@ def recipe_choices(link: Link, sample: Sample) -> tuple[Choice[int], Choice[floa
 def open_sample(link: Link, sample: Sample, watcher: Watcher) -> Source:
     if not sample.generator:
         return Source.of_sample(sample, watcher)
+    if sample.drawn_in:
+        return Source.of_sample(sample, watcher, Recipe(points=_drawn_points(link, sample)))
     rows, noise = recipe_choices(link, sample)
     recipe = Recipe(rows.value, noise.value, seed_choice(link).value)
     return Source.of_sample(sample, watcher, recipe)
+
+
+def _drawn_points(link: Link, sample: Sample) -> str:
+    """Of a damaged drawing, all that can be read is kept."""
+    text = link.chosen.get(sample.drawn_in, sample.recipe.points).strip().casefold()
+    try:
+        drawing, lost = read_drawing(text)
+    except InputError as error:
+        del link.chosen[sample.drawn_in]
+        link.notices.append(f"{error} A starting shape is shown instead.")
+        return sample.recipe.points
+    if lost:
+        text = link.chosen[sample.drawn_in] = drawing.text
+        link.notices.append(
+            f"The link's drawing is damaged or cut short, and lacks {counted(lost, 'point')}. "
+            f"The other {len(drawing.points)} are shown. Ask for the whole link to get them all."
+        )
+    return text
 
 
 def sample_study(name: str, beside: Study) -> Study:

@@ -145,7 +145,7 @@ def test_a_link_that_cannot_be_exported_gets_a_way_out(arguments, said, tmp_path
 
 def test_an_export_tells_of_a_setting_that_does_not_fit(tmp_path):
     said = run("export", "/knn?data=wave&k=9999&kay=1", "--output", tmp_path / "out.html").output
-    assert "“k=9999” does not fit" in said and "“kay” is not a setting" in said
+    assert "sets k to “9999”, which does not fit" in said and "“kay” is not a setting" in said
 
 
 def test_the_pages_workflow_is_sound_and_uses_real_options():

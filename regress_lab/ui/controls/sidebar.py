@@ -62,7 +62,7 @@ def choose_data() -> Visit | None:
 
 
 def _open(sample: Sample) -> Source:
-    if sample.generator:
+    if sample.generator and not sample.drawn_in:
         left, right = st.sidebar.columns(2)
         rows, noise = recipe_choices(address.link(), sample)
         resets = ("k", "query", "row", "neighbors")
@@ -77,6 +77,7 @@ def _build_visit(source: Source) -> Visit:
     """Choices that give no dataset are undone, back to the last that did."""
     source.study()  # a table that gives none at all is an error, and no choice's fault
     worked = st.session_state.get("last good choices", {}).get(source.key, {})
+    is_new = address.link().is_new
     for attempt in dict(address.chosen()), worked, {}:
         for key in ("target", "drop", "categories", "log", "split", "by", "test", "folds"):
             address.chosen().pop(key, None)
@@ -85,7 +86,8 @@ def _build_visit(source: Source) -> Visit:
             visit = visit_of(address.link(), source)
             break
         except InputError as error:
-            address.notify(f"{error} The change was undone.")
+            outcome = "link's columns and split were not used" if is_new else "change was undone"
+            address.notify(f"{error} The {outcome}.")
     st.session_state["last good choices"] = {source.key: dict(address.chosen())}
     return visit
 

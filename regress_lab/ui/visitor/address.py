@@ -60,6 +60,8 @@ def read() -> None:
         if chosen():
             _take_moves()  # they belong to the screen that was left
         link().follow(incoming)
+    if edited():
+        link().is_new = False
     catch_up()
     st.session_state["address.sliders"] = {}
 
