@@ -12,19 +12,16 @@ from regress_lab.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+ERROR = re.compile(r"(?<![\d.`])[\d.]*\d ± [\d.]*\d")  # but not a cell, as in `12 ± 0.5`
 
 
-def blocks(language):
-    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.MULTILINE | re.DOTALL)
-    return [block for page in PAGES for block in pattern.findall(page.read_text(encoding="utf-8"))]
-
-
-COMMANDS = [
-    line
-    for block in blocks("sh")
-    for line in block.splitlines()
-    if re.match(r"regress-lab (?!app|samples --download)", line)
-]
+def examples(text):
+    """A page's commands and Python programs, in order. One may use the files of an earlier one."""
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if language == "python":
+            yield block
+        elif language == "sh":
+            yield from re.findall(r"^regress-lab (?!app|samples --download).*", block, re.MULTILINE)
 
 
 @pytest.fixture
@@ -33,18 +30,27 @@ def in_a_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.splitlines()[-1][:40])
-def test_a_python_example_runs(code, in_a_checkout, capsys):
-    exec(code, {})
-    assert capsys.readouterr().out
-
-
-@pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_runs(command, in_a_checkout, data_file):
-    if "answers" in command:
-        data_file("stock.mat")
-    result = CliRunner().invoke(main, shlex.split(command, comments=True)[1:])
-    assert result.exit_code == 0 and result.output, result.output
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if any(examples(page.read_text(encoding="utf-8")))],
+    ids=lambda page: page.name,
+)
+def test_examples_run_and_print_the_errors_that_the_page_quotes(
+    page, in_a_checkout, data_file, capsys
+):
+    text, printed = page.read_text(encoding="utf-8"), []
+    for example in examples(text):
+        if example.startswith("regress-lab"):
+            if "answers" in example:
+                data_file("stock.mat")
+            result = CliRunner().invoke(main, shlex.split(example, comments=True)[1:])
+            assert result.exit_code == 0, (example, result.output)
+            printed.append(result.output)
+        else:
+            exec(example, {})
+            printed.append(capsys.readouterr().out)
+        assert printed[-1], example
+    assert set(ERROR.findall(text)) <= set(ERROR.findall(" ".join(printed)))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
