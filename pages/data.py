@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from regress_lab.player.markup import plain
@@ -7,7 +9,7 @@ from regress_lab.ui.live import show_figure
 from regress_lab.ui.router import open_page
 from regress_lab.ui.screen import heading, show_view
 from regress_lab.ui.visitor import address
-from regress_lab.views.overview import facts
+from regress_lab.views.overview import facts, training_rows_csv
 from regress_lab.views.screens import SCREENS
 
 PREVIEW_CELLS = 20_000
@@ -26,9 +28,18 @@ with right:
         next_step(visit)
 column_controls(visit)
 show_view(SCREENS["data"].view(address.link(), visit))
+st.download_button(
+    "Download the training rows",
+    partial(training_rows_csv, study),
+    "training-rows.csv",
+    "text/csv",
+    key="csv_grid",
+    on_click="ignore",
+    icon=":material/download:",
+)
 
 is_own = source.sample is None
-roles = st.expander("Columns: each one's role, and why", is_own, on_change="rerun")
+roles = st.expander("How each column is used, and why", is_own, on_change="rerun")
 if roles.open:
     with roles:
         roles_table(visit)

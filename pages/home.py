@@ -16,8 +16,9 @@ with chart:
 
 
 def way_on(page: str, label: str, icon: str, caption: str, **link: str) -> None:
-    # A link replaces every choice, but a class must keep its seed and its hidden test error.
-    kept = {key: text for key, text in address.chosen().items() if link and key in ("seed", "hide")}
+    # A link replaces every choice, but a seed, a hidden test error and a drawing must be kept.
+    lasting = ("seed", "hide", "points") if link else ()
+    kept = {key: text for key, text in address.chosen().items() if key in lasting}
     with ways_on.container(border=True, gap=None):
         st.page_link(
             page_path(page),
@@ -32,7 +33,7 @@ way_on(
     "lessons",
     "Lesson 1: nearest neighbours",
     "school",
-    "Baselines, overfitting, and choosing k without cheating.",
+    "Average the nearest rows, and choose how many.",
     lesson="1",
     data="stock",
 )
@@ -40,15 +41,14 @@ way_on(
     "lessons",
     "Lesson 2: local lines",
     "school",
-    "A new straight line for every query, and the bandwidth τ.",
+    "Fit a new straight line around every point.",
     lesson="2",
     data="weighted",
 )
 way_on(
-    "data",
-    "Your own file",
-    "upload_file",
-    "From a table to a model, an honest error and predictions.",
+    "knn", f"Explore {plain(source.table.name)}", "scatter_plot", "Drag k, and watch the errors."
 )
-about = source.sample.about if source.sample else "The table that you uploaded."
-way_on("knn", f"Explore {plain(source.table.name)}", "scatter_plot", plain(about))
+way_on(
+    "knn", "Draw your own points", "draw", "Move a point, and see the curve follow.", data="drawn"
+)
+way_on("data", "Your own file", "upload_file", "Get predictions, and learn how far to trust them.")

@@ -1,4 +1,4 @@
-"""Small multiples: each variable against the target, and one fit at several settings."""
+"""Small multiples: each variable against one column, and one fit at several settings."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,9 +10,14 @@ from regress_lab.studies.fits import Curves
 from regress_lab.tables.dataset import Dataset
 
 
-def scatter_panel(dataset: Dataset, index: int, rows: Rows, height: int) -> go.Figure:
-    variable, outcome = dataset.variables[index], dataset.outcome
-    x, y = dataset.X[rows, index], dataset.y[rows]
+def scatter_panel(
+    dataset: Dataset, index: int, versus: int | None, rows: Rows, height: int
+) -> go.Figure:
+    """One variable along the x axis, and up the y axis another, or else the target."""
+    variable, x = dataset.variables[index], dataset.X[rows, index]
+    outcome, y = dataset.outcome, dataset.y[rows]
+    if versus is not None:
+        outcome, y = dataset.variables[versus], dataset.X[rows, versus]
     marker = style.MARKERS["Train"] | {"size": 4 if len(dataset.variables) > 2 else 7}
     trace = dots("Train", on_axis(variable, x), on_axis(outcome, y), marker)
     if variable.kind == "category":  # a level's points would hide each other in one line

@@ -13,10 +13,10 @@ from regress_lab.site.variants import Drawn, variants
 from regress_lab.studies.progress import unwatched
 from regress_lab.studies.study import Source
 from regress_lab.tables.samples import catalogue
-from regress_lab.views.data_choices import open_sample, visit_of
+from regress_lab.views.data_choices import CURVE_SAMPLE, SHORTCUTS, open_sample, visit_of
 from regress_lab.views.hero import HEADLINE, INVITATION
 from regress_lab.views.link import Link
-from regress_lab.views.screens import SCREENS
+from regress_lab.views.screens import SCREENS, TOPICS
 from regress_lab.views.step_text import Question, step_text
 from regress_lab.views.steps import open_step, step_view, uses_the_data
 from regress_lab.wording import listed
@@ -51,7 +51,7 @@ class Site:
         """Each page's file, and the work that gives its HTML."""
         lessons = {f"lesson-{n}.html": partial(self._lesson, n) for n in self._lessons}
         explorers = {f"{name}.html": partial(self._explorer, name) for name in _EXPLORERS}
-        return {"index.html": self._home, **lessons, **explorers}
+        return {"index.html": self._home, **lessons, **explorers, "validation.html": self._topics}
 
     def assets(self) -> dict[str, str]:
         """The files that the pages made so far need."""
@@ -60,7 +60,8 @@ class Site:
 
     def _page(self, file: str, title: str, plan: dict[str, Any]) -> str:
         menu = {f"lesson-{number}.html": f"Lesson {number}" for number in self._lessons}
-        menu |= {f"{name}.html": label for name, label in _EXPLORERS.items()}
+        menu |= {f"{name}.html?data={CURVE_SAMPLE}": label for name, label in _EXPLORERS.items()}
+        menu["validation.html"] = "Validation"
         return render_page("site.html", title, plan, menu=menu, current=file)
 
     def _home(self) -> str:
@@ -70,6 +71,7 @@ class Site:
             "title": HEADLINE,
             "invitation": INVITATION,
             "lessons": self._lessons,
+            "data": CURVE_SAMPLE,
         }
         screen = self._parcels.add_screen("home.html", link, blocks=blocks, **values)
         plan = {"groups": [{"variants": [{"settings": {}, "screen": screen}]}]}
@@ -77,13 +79,13 @@ class Site:
 
     def _explorer(self, page: str) -> str:
         titles = {name: source.table.name for name, source in self._sources.items()}
+        shortcuts = {name: titles[name] for name in SHORTCUTS if name in titles}
 
         def draw(name: str, link: Link) -> Drawn:
             visit, screen = visit_of(link, self._sources[name]), SCREENS[page]
-            values = {"title": screen.title, "study": visit.study}
-            return Drawn(
-                list(screen.view(link, visit)), values | {"datasets": titles, "data": name}
-            )
+            values = {"title": screen.title, "study": visit.study, "group": name}
+            values |= {"datasets": titles, "shortcuts": shortcuts}
+            return Drawn(list(screen.view(link, visit)), values)
 
         groups = []
         for name, title in titles.items():
@@ -93,6 +95,26 @@ class Site:
             except InputError as error:
                 self._tell(f"{title} is left out of {page}.html. {error}")
         return self._page(f"{page}.html", _EXPLORERS[page], {"by": "data", "groups": groups})
+
+    def _topics(self) -> str:
+        labels = {name: label for name, (label, _) in TOPICS.items() if name != "all"}
+
+        def draw(name: str, link: Link) -> Drawn:
+            visit, screen = visit_of(link, self._sources[CURVE_SAMPLE]), TOPICS[name][1]
+            study = visit.study if screen.about(visit.study) else None
+            values = {"title": screen.title, "study": study, "group": name, "topics": labels}
+            return Drawn(list(screen.view(link, visit)), values)
+
+        groups = [
+            {
+                "name": name,
+                "variants": variants(
+                    self._parcels, "screen.html", self._fixed, partial(draw, name)
+                ),
+            }
+            for name in labels
+        ]
+        return self._page("validation.html", "Validation", {"by": "topic", "groups": groups})
 
     def _lesson(self, number: int) -> str:
         lesson = self._lessons[number]

@@ -1,22 +1,24 @@
 """One screen's sliders and charts, as one file that works offline."""
 
+from collections.abc import Callable
 from typing import Any
 
 from regress_core import InputError
 from regress_lab.lessons.content import lesson_files, read_lesson
 from regress_lab.site.page import render_page, shared_files
 from regress_lab.site.parcels import Parcels
-from regress_lab.studies.study import Source
+from regress_lab.studies.study import Source, Study
 from regress_lab.views.blocks import Block, Controls, Panel, controls_in, open_panels
 from regress_lab.views.data_choices import visit_of
 from regress_lab.views.link import Link
-from regress_lab.views.screens import EXPORTED_PAGES, SCREENS
+from regress_lab.views.screens import EXPORTED_PAGES, SCREENS, about_rows, screen_of
 from regress_lab.views.steps import open_step, step_choice, step_view, uses_the_data
 from regress_lab.wording import listed, quoted
 
 
 def export_page(page: str, link: Link, source: Source) -> str:
     blocks: list[Block]
+    about: Callable[[Study], str] = about_rows
     if page == "lessons":
         files = lesson_files()
         lesson = read_lesson(files[link.one_of("lesson", list(files), 1).value])
@@ -25,9 +27,9 @@ def export_page(page: str, link: Link, source: Source) -> str:
         title, names_data = step.title, uses_the_data(step)
         blocks = [block for name in step.views for block in step_view(link, visit, name)]
     elif page in SCREENS:
-        visit = visit_of(link, source)
-        title, names_data = SCREENS[page].title, page != "home"
-        blocks = list(SCREENS[page].view(link, visit))
+        visit, shown = visit_of(link, source), screen_of(page, link)
+        title, about, blocks = shown.title, shown.about, list(shown.view(link, visit))
+        names_data = bool(about(visit.study))
     else:
         pages = listed([f"/{name}" for name in EXPORTED_PAGES], len(EXPORTED_PAGES))
         raise InputError(
@@ -40,9 +42,8 @@ def export_page(page: str, link: Link, source: Source) -> str:
     blocks = [block for block in blocks if not isinstance(block, Controls)]
     blocks = [block for block in blocks if not isinstance(block, Panel) or block.name in opened]
     values: dict[str, Any] = {"title": title, "blocks": blocks, "settings": settings}
-    if page in SCREENS:
-        values["about_rows"] = SCREENS[page].about
+    values |= {"about_rows": about, "study": names_data and visit.study}
     parcels = Parcels()
-    screen = parcels.add_screen("screen.html", link, study=names_data and visit.study, **values)
+    screen = parcels.add_screen("screen.html", link, **values)
     plan = {"groups": [{"variants": [{"settings": {}, "screen": screen}]}]}
     return render_page("export.html", title, plan, files=shared_files(), parcels=parcels.scripts)

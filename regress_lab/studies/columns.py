@@ -10,13 +10,19 @@ from regress_lab.tables.names import named_column
 from regress_lab.tables.promise import by_promise, glance, targets_in_order
 from regress_lab.tables.table import Table
 
-_ROLES = {"number": "Number", "date": "Date, as a number", "category": "Category, as indicators"}
+_ROLES = {
+    "number": "Number",
+    "date": "Date, as a number",
+    "category": "Category: a yes-or-no column for each value",
+}
 
 
 def column_roles(dataset: Dataset, table: Table) -> pd.DataFrame:
     roles = {each.name: _ROLES[each.kind] + ", log scale" * each.log for each in dataset.variables}
     roles |= {
-        each.name: "Category, as a number a level" for each in dataset.variables if each.is_encoded
+        each.name: "Category: each value is replaced by a number"
+        for each in dataset.variables
+        if each.is_encoded
     }
     roles[dataset.target] = "Target" + ", log scale" * dataset.outcome.log
     if dataset.settings.split == "group" and dataset.settings.split_column:

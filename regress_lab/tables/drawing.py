@@ -97,7 +97,7 @@ def _shapes() -> dict[str, tuple[str, Drawing]]:
                   83, 89, 92, 96]) / 10  # fmt: skip
     scatter = np.array([2, -5, 4, -1, 7, -6, 1, -3, 6, -7, 3, -2, 0, 5, -4, -6, 4, 7, -3, 1, -7, 5,
                         -1, -4, 4]) / 10  # fmt: skip
-    hill = np.c_[x, 1.5 + 2.5 * np.sin(x / 3.6) + scatter / 2]
+    hill = np.c_[x, 0.5 + 4.2 * np.sin(x / 3.3) + scatter / 2]
     with_outlier = np.where(x[:, None] == 5, [5, 9.5], hill)
     return {
         "wave": ("A wave", Drawing.of(np.c_[x, 5 + 3 * np.sin(0.8 * x) + 1.5 * scatter])),

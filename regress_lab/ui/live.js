@@ -21,7 +21,8 @@ function createStage() {
 
   function addButton(chart) {
     const key = chart.closest("[class*=st-key-]").className.match(/st-key-(\S+)/)[1];
-    if (chart.querySelector(`.st-key-csv_${key}`)) return;
+    // The Data page has one download for its whole grid.
+    if (key.startsWith("scatter_") || chart.querySelector(`.st-key-csv_${key}`)) return;
     chart.querySelector(".csv")?.remove();
     const place = Object.assign(document.createElement("div"), { className: `csv st-key-csv_${key}` });
     place.innerHTML = `<button title="Download this chart's numbers">CSV</button>`;

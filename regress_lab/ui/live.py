@@ -12,7 +12,9 @@ from regress_lab.player.assets import SCRIPT
 from regress_lab.player.chart import CONFIG, Chart
 from regress_lab.player.figure import ChartGrid, Columns, LiveFigure, Note, Part, Slider
 from regress_lab.player.text import Text
+from regress_lab.ui.drawing import drawing_tools
 from regress_lab.ui.visitor import address
+from regress_lab.views.canvas import Canvas
 from regress_lab.views.knob import position_of
 
 _ON_SHOW = "charts on show"
@@ -76,6 +78,8 @@ def _show(part: Part, figure: LiveFigure, position: Position) -> None:
             height: Any = "stretch" if part.layout["height"] == HEIGHT else part.layout["height"]
             spec = _Prepared(figure.spec(part, position))
             st.plotly_chart(spec, height=height, key=part.key, config=CONFIG, alt=part.alt)
+            if isinstance(part, Canvas):
+                drawing_tools(part, figure)
         case Text():
             st.html(figure.html(part, position))
         case Note():

@@ -24,16 +24,16 @@ from regress_lab.ui.visitor.uploads import read_offer
 from regress_lab.ui.waiting import PROGRESS_SLOT
 from regress_lab.views.data_choices import Visit
 
-PAGES = {
-    "home": ("Home", "home"),
-    "data": ("Data", "table"),
-    "knn": ("k-NN", "scatter_plot"),
-    "lwr": ("Locally weighted", "ssid_chart"),
-    "variables": ("Variables", "bar_chart"),
-    "validation": ("Validation", "rule"),
-    "smooth": ("Smooth", "show_chart"),
-    "predict": ("Predict", "online_prediction"),
-    "lessons": ("Lessons", "school"),
+PAGES = {  # each one's part of the menu, title and icon
+    "home": ("", "Home", "home"),
+    "lessons": ("Learn", "Lessons", "school"),
+    "knn": ("Learn", "k-NN", "scatter_plot"),
+    "lwr": ("Learn", "Locally weighted", "ssid_chart"),
+    "validation": ("Learn", "Validation", "rule"),
+    "data": ("Analyse", "Data", "table"),
+    "variables": ("Analyse", "Variables", "bar_chart"),
+    "smooth": ("Analyse", "Smooth", "show_chart"),
+    "predict": ("Analyse", "Predict", "online_prediction"),
 }
 _HERE = Path(__file__).parent
 _CSS = STYLE + (_HERE / "style.css").read_text(encoding="utf-8")
@@ -48,18 +48,21 @@ def page_path(name: str) -> Path:
 
 
 @functools.cache
-def _pages() -> list[st.Page]:
-    return [
-        st.Page(page_path(name), title=title, icon=f":material/{icon}:", default=name == "home")
-        for name, (title, icon) in PAGES.items()
-    ]
+def _menu() -> dict[str, list[st.Page]]:
+    menu: dict[str, list[st.Page]] = {}
+    for name, (part, title, icon) in PAGES.items():
+        page = st.Page(page_path(name), title=title, icon=f":material/{icon}:", default=not part)
+        menu.setdefault(part, []).append(page)
+    return menu
 
 
 def route() -> None:
     # The icon comes first, or the browser fetches the page's own from another host.
     st.set_page_config(page_icon=_LOGO, layout="wide", initial_sidebar_state=250)
     # Copies, since Streamlit marks the page that may run.
-    page = st.navigation([copy.copy(each) for each in _pages()], expanded=True)
+    menu = {part: list(map(copy.copy, pages)) for part, pages in _menu().items()}
+    page = st.navigation(menu, expanded=True)
+    name = page.url_path or "home"
     st.set_page_config(page_title=f"{page.title} · Regress Lab")
     st.html(_STYLE)
     with (notices := st.container(key="notices")):
@@ -71,14 +74,14 @@ def route() -> None:
     visit = None
     try:
         read_offer()
-        visit = choose_data()
+        visit = choose_data(name)
     except InputError as error:
         show_error(error)
         upload_box()
     else:
         _show(page, visit)
         address.link().is_new &= visit is None  # a link that waits for its file is still unread
-    share_controls(page.url_path or "home", visit)
+    share_controls(name, visit)
     for notice in dict.fromkeys(address.take_notices()):
         notices.warning(plain(notice), icon=":material/info:")
     address.write()

@@ -28,7 +28,10 @@ def on_canvas(chart: Chart, study: Study) -> Chart:
     """For a chart of y against x. Where those are no drawing's, it is left as it is."""
     if not (study.drawing and study.source.sample):
         return chart
-    axes = {name: chart.layout[name] | {"range": AXIS} for name in ("xaxis", "yaxis")}
+    axes = {
+        name: chart.layout[name] | {"range": AXIS, "fixedrange": True}
+        for name in ("xaxis", "yaxis")
+    }
     steady = replace(chart, layout=chart.layout | axes, motion=replace(chart.motion, pick=None))
     return Canvas(**vars(steady), drawing=study.drawing, link_key=study.source.sample.drawn_in)
 

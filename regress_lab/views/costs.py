@@ -12,8 +12,8 @@ def costs() -> LiveFigure:
     chart = Chart.of("costs", costs_figure(target=2), "Three costs against the error")
     note = Note(
         "A cost says how much a miss matters. The **squared** cost punishes large misses more than "
-        "the **absolute** one. The third, s²(s − ŝ)², makes the same miss dearer "
-        "when the true value s is large. Choose one as *Error* under *Options*, and the error "
-        "curves use it."
+        "the **absolute** one. The third, s²(s − ŝ)², makes the same miss count for more "
+        "when the true value is large. Here s is the true value, and ŝ the prediction. To use a "
+        "cost in the error curves, choose it under *Options*, as *Error*."
     )
     return LiveFigure([Columns([[chart], [note]], [1, 1])])

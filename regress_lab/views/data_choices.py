@@ -1,9 +1,11 @@
 """The choices that turn a table into a dataset, and the `Settings` that they amount to."""
 
+import contextlib
 from dataclasses import dataclass, replace
 from typing import Any
 
 from regress_core import InputError
+from regress_lab.lessons.content import lesson_files, read_lesson
 from regress_lab.settings import Role, Settings
 from regress_lab.studies.progress import Watcher
 from regress_lab.studies.study import Source, Study
@@ -15,7 +17,9 @@ from regress_lab.tables.samples import BUILT_IN, Sample
 from regress_lab.views.link import Choice, Link, column_spellings
 from regress_lab.wording import counted
 
-DEFAULT_SAMPLE = "concrete"
+DEFAULT_SAMPLE = "concrete"  # what a link means if it names no dataset
+CURVE_SAMPLE = "motorcycle"  # one variable, and a shape that any method can be seen to follow
+SHORTCUTS = (CURVE_SAMPLE, "stock", "concrete", "weighted", "drawn")  # one press from k-NN and LWR
 MOST_FOLDS = 100
 # The order of the rows, and whatever time or groups are found in the table.
 _NO_COLUMN: dict[str | None, list[str]] = {"": ["none"], None: ["found"]}
@@ -138,6 +142,16 @@ def visit_of(link: Link, source: Source) -> Visit:
     else:
         study = source.study(None if settings == usual and source.defaults.split else settings)
     return Visit(study.without_test_rows() if link.flag("hide").value else study, choices)
+
+
+def usual_data(page: str, link: Link, *, from_home: bool = False) -> str:
+    """The dataset where none is named. A visitor who comes from Home gets what suits the page."""
+    if page == "lessons" and (from_home or "lesson" in link.chosen):
+        files = lesson_files()
+        with contextlib.suppress(InputError):  # the page reports a mistake in a lesson's file
+            return read_lesson(files[link.one_of("lesson", list(files), 1).value]).data
+    draws_a_curve = page in ("knn", "lwr", "validation", "smooth")
+    return CURVE_SAMPLE if from_home and draws_a_curve else DEFAULT_SAMPLE
 
 
 def recipe_choices(link: Link, sample: Sample) -> tuple[Choice[int], Choice[float]]:

@@ -24,7 +24,8 @@ def folds_view(link: Link, visit: Visit, *, brief: bool = False) -> View:
         visit.choices.folds,
         "Folds",
         lambda folds: "Leave one out" if folds == "loo" else str(folds),
-        help="Each fold is held out in turn, and predicted from the other training rows.",
+        help="The training rows are cut into this many parts, the folds. Each is left out in turn, "
+        "and predicted from the others.",
     )
     method = method_control(link)
     chosen, variables = choose_variables(link, visit.study)
@@ -52,10 +53,13 @@ def _figure(setup: Setup, study: Study, every: bool) -> LiveFigure:
         text += (
             f" Refitted on all {len(dataset.train):,} training rows, it scores "
             f"**{figures(errors.test[at])}** on the test rows{miss(errors.test[at])}. "
-            f"Reading {symbol} off the test curve would be cheating: the test error would no "
-            "longer be an honest estimate."
+            f"Choosing {symbol} from the test curve would be cheating: the test rows would have "
+            "helped to choose, so their error would be lower than that on new rows."
         )
     fixed = dataset.plan.leaves_one_out and (setup.model.scale or dataset.prepare)
-    note = "Leave-one-out learns the scaling and any filling of gaps once, from all training rows."
+    note = (
+        "To save time, leave-one-out scales the variables and fills any gaps just once, from all "
+        "the training rows."
+    )
     notes = caption(sampling_note(setup.study, errors), note if fixed else "")
     return LiveFigure([Columns([[left], [right]], [2, 3]), Note(text), *notes])

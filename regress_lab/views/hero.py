@@ -7,7 +7,7 @@ from regress_lab.studies.fits import curves
 from regress_lab.studies.study import Setup, Study, remembered
 from regress_lab.studies.tuning import tune
 from regress_lab.views.comments import caption, judge_knob
-from regress_lab.views.data_choices import sample_study
+from regress_lab.views.data_choices import CURVE_SAMPLE, sample_study
 from regress_lab.views.knob import knob_slider
 
 HEADLINE = "Predict a number from the rows that resemble it"
@@ -18,7 +18,7 @@ INVITATION = (
 
 
 def hero(beside: Study) -> LiveFigure:
-    return _figure(sample_study("motorcycle", beside).usual("knn"))
+    return _figure(sample_study(CURVE_SAMPLE, beside).usual("knn"))
 
 
 @remembered("Drawing")
@@ -28,7 +28,7 @@ def _figure(setup: Setup) -> LiveFigure:
     scene = curve_scene(curves(setup, errors.values), "k-NN")
     chart = Chart.of("fit", scene, "A k-nearest-neighbour curve through the data")
     note = (
-        "The validation error is the miss on rows that the curve was not fitted to. The data is "
-        "head acceleration in a simulated motorcycle crash (B. W. Silverman, 1985)."
+        "The validation error measures how far the curve misses rows that were left out. The "
+        "data is head acceleration in a simulated motorcycle crash (B. W. Silverman, 1985)."
     )
     return LiveFigure([knob, chart, judge_knob(errors, "k"), *caption(note)], knob)

@@ -10,12 +10,14 @@ from regress_lab.player.chart import Chart
 from regress_lab.player.figure import ChartGrid, LiveFigure, Note
 from regress_lab.player.markup import plain
 from regress_lab.player.text import Readout, readouts, words
+from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.columns import most_promising, opens_on_promising
 from regress_lab.studies.study import Study, remembered
 from regress_lab.studies.tuning import score_mean
 from regress_lab.views.blocks import Control, Controls, View
+from regress_lab.views.canvas import on_canvas
 from regress_lab.views.comments import caption, with_miss
-from regress_lab.views.link import Link
+from regress_lab.views.link import Link, column_spellings
 
 PANELS_A_PAGE = 9
 POINTS_A_PANEL = 850
@@ -36,7 +38,8 @@ def page_of(link: Link, study: Study, key: str, size: int) -> tuple[list[int], l
         link.one_of(key, list(labels), "top" if opens_on_promising(study) else "1"),
         "Variables shown",
         labels.__getitem__,
-        help="A quick screen of every variable, on the training rows, finds the most promising.",
+        help="The most promising are those that a quick check of the training rows finds most "
+        "closely related to the target.",
     )
     name = control.choice.value
     return list(pages[name]) if name in pages else most_promising(study, size), [control]
@@ -48,8 +51,8 @@ def facts(study: Study, brief: bool) -> LiveFigure:
     counts = {
         "Rows": (len(dataset.y), "A row, or pattern, is one observation."),
         "Variables": (len(study.names), "The columns to predict from."),
-        "Training rows": (len(dataset.train), ""),
-        "Test rows": (study.test_rows, ""),
+        "Training rows": (len(dataset.train), "The rows that a model learns from."),
+        "Test rows": (study.test_rows, "Rows set aside, to measure a finished model's error."),
     }
     numbers = [Readout(name, words(f"{n:,}"), help=about) for name, (n, about) in counts.items()]
     return LiveFigure([readouts(numbers), Note(_baseline(study, brief))])
@@ -66,29 +69,51 @@ def _baseline(study: Study, brief: bool) -> str:
     logged = "the log of " if dataset.outcome.log else ""
     return (
         f"The **baseline** always predicts the training mean of {logged}{plain(dataset.target)}. "
-        f"Its mean squared error is: train **{written(train)}**{miss(train)}{tested}."
+        f"A useful model has to beat its mean squared error: train **{written(train)}**"
+        f"{miss(train)}{tested}."
     )
 
 
-def scatter_grid(link: Link, study: Study) -> View:
+def scatter_grid(link: Link, study: Study, *, brief: bool = True) -> View:
+    """A lesson is `brief`: it plots against the target alone."""
     shown, controls = page_of(link, study, "grid", PANELS_A_PAGE)
-    yield _grid(study, shown)
+    target = versus = study.dataset.target
+    if not brief and len(study.names) > 1:
+        numbers = [each.name for each in study.dataset.variables if each.kind != "category"]
+        choice = link.one_of("versus", [target, *numbers], target, column_spellings(study.source))
+        control = Control(
+            "list",
+            choice,
+            "Plot each variable against",
+            lambda name: f"The target, {name}" if name == target else name,
+            help="Choose a variable here to see which of the others rise or fall with it.",
+        )
+        versus, controls = choice.value, [control, *controls]
     if controls:
         yield Controls(controls)
+    yield _grid(study, shown, versus)
 
 
 @remembered("Drawing")
-def _grid(study: Study, shown: list[int]) -> LiveFigure:
+def _grid(study: Study, shown: list[int], versus: str) -> LiveFigure:
     dataset, is_small = study.dataset, len(study.names) > 3
     rows = sample_rows(dataset.train, POINTS_A_PANEL)
+    other = study.names.index(versus) if versus in study.names else None
     charts = [
         Chart.of(
             f"scatter_{index + 1}",
-            scatter_panel(dataset, index, rows, 210 if is_small else 340),
-            f"Variable {index + 1} against the target",
+            scatter_panel(dataset, index, other, rows, 210 if is_small else 340),
+            f"Variable {index + 1} against {'the target' if other is None else 'another'}",
         )
-        for index in shown
+        for index in [index for index in shown if index != other] or shown
     ]
-    some = "A sample of the" if len(rows) < len(dataset.train) else "The"
-    note = caption(f"{some} training rows: each variable against the target.")
-    return LiveFigure([ChartGrid(charts, is_small), *note])
+    some = ", from a sample of them" * (len(rows) < len(dataset.train))
+    note = caption(f"Each point is a training row{some}.")
+    return LiveFigure([ChartGrid([on_canvas(each, study) for each in charts], is_small), *note])
+
+
+def training_rows_csv(study: Study) -> bytes:
+    """What the grid draws, for every variable and training row, as the table has it."""
+    dataset = study.dataset
+    columns = [*study.names, dataset.target]
+    return to_csv(study.source.table.frame[columns].iloc[dataset.rows[dataset.train]])

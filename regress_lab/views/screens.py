@@ -8,14 +8,14 @@ from regress_lab.player.figure import LiveFigure, Note
 from regress_lab.player.markup import plain
 from regress_lab.studies.study import Study
 from regress_lab.views.bias_variance import bias_and_variance
-from regress_lab.views.blocks import View
+from regress_lab.views.blocks import Controls, View
 from regress_lab.views.costs import costs
 from regress_lab.views.data_choices import Visit
 from regress_lab.views.explorer import explorer
 from regress_lab.views.folds import folds_view
 from regress_lab.views.hero import HEADLINE, hero
 from regress_lab.views.knn_notes import knn_panels
-from regress_lab.views.link import Link
+from regress_lab.views.link import Choice, Link
 from regress_lab.views.lwr_notes import lwr_panels
 from regress_lab.views.model_choices import method_control
 from regress_lab.views.overview import scatter_grid
@@ -39,19 +39,51 @@ class Screen:
     about: Callable[[Study], str] = about_rows
 
 
-def _validation(link: Link, visit: Visit) -> View:
+def _own_data(study: Study) -> str:
+    """A screen that brings its own data says nothing of the visitor's."""
+    return ""
+
+
+def _bias(link: Link, visit: Visit) -> View:
+    method = method_control(link)
+    yield Controls([method])
+    yield bias_and_variance(visit.study, method.choice.value)
+
+
+def _all_topics(link: Link, visit: Visit) -> View:
     yield from folds_view(link, visit)
-    yield LiveFigure([Note("Bias and variance", "header")])
-    yield bias_and_variance(visit.study, method_control(link).choice.value)
-    yield LiveFigure([Note("Rows in time order", "header")])
-    yield time_order(visit.study)
-    yield LiveFigure([Note("What a miss costs", "header")])
-    yield costs()
+    for name in "bias", "time", "costs":
+        label, topic = TOPICS[name]
+        yield LiveFigure([Note(label, "header")])
+        yield from (block for block in topic.view(link, visit) if not isinstance(block, Controls))
 
 
+_FOLDS = "How do I choose k or τ without cheating?"
+TOPICS = {  # of Validation: each one's label and screen
+    "folds": ("Folds", Screen(_FOLDS, folds_view)),
+    "bias": (
+        "Bias and variance",
+        Screen("Why is the best k or τ in the middle?", _bias, _own_data),
+    ),
+    "time": (
+        "Time order",
+        Screen(
+            "What goes wrong when rows are in time order?",
+            lambda link, visit: iter([time_order(visit.study)]),
+            _own_data,
+        ),
+    ),
+    "costs": (
+        "Cost of a miss",
+        Screen("How much should a miss count?", lambda link, visit: iter([costs()]), _own_data),
+    ),
+    "all": ("All", Screen(_FOLDS, _all_topics)),
+}
 SCREENS = {
-    "home": Screen(HEADLINE, lambda link, visit: iter([hero(visit.study)])),
-    "data": Screen("What is in the data?", lambda link, visit: scatter_grid(link, visit.study)),
+    "home": Screen(HEADLINE, lambda link, visit: iter([hero(visit.study)]), _own_data),
+    "data": Screen(
+        "What is in the data?", lambda link, visit: scatter_grid(link, visit.study, brief=False)
+    ),
     "knn": Screen(
         "What does k do?",
         lambda link, visit: explorer(link, visit.study, "knn", partial(knn_panels, visit.study)),
@@ -63,10 +95,19 @@ SCREENS = {
         "Which variable predicts best on its own?",
         lambda link, visit: stem_plots(link, visit.study),
     ),
-    "validation": Screen("How do I choose k or τ without cheating?", _validation),
+    "validation": TOPICS["all"][1],
     "smooth": Screen(
         "What is the trend?", lambda link, visit: smooth_view(link, visit.study), about_all_rows
     ),
 }
 EXPORTED_PAGES = (*SCREENS, "lessons")
 HOLDS_ROWS = "The file holds rows of your table: all those that its charts draw."
+
+
+def topic_choice(link: Link) -> Choice[str]:
+    """A link that names no topic, as the first ones did, means all of them."""
+    return link.one_of("topic", list(TOPICS), "all")
+
+
+def screen_of(page: str, link: Link) -> Screen:
+    return TOPICS[topic_choice(link).value][1] if page == "validation" else SCREENS[page]

@@ -24,14 +24,14 @@ from regress_lab.wording import counted
 STEPS = [float(f"{2 ** (step / 4):.2g}") for step in range(-16, 17)]
 BEST = STEPS.index(1)
 SMOOTHNESS = Slider(
-    "smoothness", "Smoothness, where 1 is the validated best", STEPS, list(map(exactly, STEPS)), 1.0
+    "smoothness", "Smoothness: 1 predicts left-out rows best", STEPS, list(map(exactly, STEPS)), 1.0
 )
 _COMMENTS = (
     "**Rougher than validation suggests.** The curve follows some of the noise.",
-    "**Close to the validated best.** The 95% band shows how far the curve might move with "
+    "**Close to the best smoothness.** The 95% band shows how far the curve might move with "
     "another sample of rows.",
-    "**Smoother than validation suggests.** Real bends may be lost, and the band does not allow "
-    "for that.",
+    "**Smoother than validation suggests.** Real bends may be lost, so the true curve may lie "
+    "outside the band.",
 )
 
 
@@ -51,7 +51,7 @@ class Smoothing:
 
 def about_all_rows(study: Study) -> str:
     table = study.source.table
-    return f"**{plain(table.name)}**: {counted(len(table.frame), 'row')}, none held out"
+    return f"**{plain(table.name)}**: {counted(len(table.frame), 'row')}, all used for the curve"
 
 
 def smooth_view(link: Link, study: Study) -> View:
@@ -96,7 +96,9 @@ def choose_smoothing(link: Link, study: Study) -> Smoothing:
         ),
     ]
     options = [
-        Control("toggle", prediction, "Prediction band", help="It holds 95% of new rows."),
+        Control(
+            "toggle", prediction, "Prediction band", help="About 95% of new rows should fall in it."
+        ),
         Control("toggle", slope, "Slope", help="How fast the curve rises, with its own band."),
         Control(
             "toggle",
@@ -151,7 +153,7 @@ def _notes(groups: Groups) -> list[str]:
     notes = []
     if count := sum(int(group.discounted.sum()) for group in groups.each):
         notes.append(
-            f"Crosses mark {counted(count, 'row')} that the smooth discounts. "
+            f"Crosses mark {counted(count, 'row')} that the smooth treats as outliers. "
             "Any beyond the axis are drawn at its edge."
         )
     if sum(len(group.rows) for group in groups.each) > MOST_DRAWN:

@@ -63,21 +63,21 @@ def _figure(setup: Setup, chooser: str, every: bool, is_whole: bool) -> LiveFigu
     chosen = np.array([curve.values[i] for curve, i in zip(curves, picks, strict=True)])
     baseline = baselines(alone(setup)[0]).mean
     log = setup.method == "lwr" or chosen.max() > 200
-    left = stems(study.names, errors, LOSS_NAMES[setup.loss], baseline=baseline)
-    right = stems(study.names, {f"Chosen {symbol}": chosen}, symbol, log=log)
+    winner = int(np.argmin(np.nan_to_num(errors["Validation"], nan=np.inf)))
+    left = stems(study.names, errors, LOSS_NAMES[setup.loss], winner, baseline=baseline)
+    right = stems(study.names, {f"Chosen {symbol}": chosen}, symbol, winner, log=log)
     charts = [
         Chart.of("variable_errors", left, "The error of each variable alone"),
         Chart.of("variable_knobs", right, f"The {symbol} chosen for each variable"),
     ]
 
-    winner = int(np.argmin(np.nan_to_num(errors["Validation"], nan=np.inf)))
     told = {
         name: figures(each[winner]) + with_miss(study.dataset.outcome, setup.loss, each[winner])
         for name, each in errors.items()
     }
     tested = f" Its test error is {told['Test']}." if "Test" in told else ""
     verdict = Note(
-        f"**{plain(study.names[winner])}** predicts best on its own"
+        f"★ **{plain(study.names[winner])}** predicts best on its own"
         f"{'' if is_whole else ' among these'}, with {symbol} = {chosen[winner]:g}. Its "
         f"validation error, by {describe_folds(study)}, is "
         f"{told['Validation']}, against {figures(baseline)} for the baseline, "
@@ -86,13 +86,13 @@ def _figure(setup: Setup, chooser: str, every: bool, is_whole: bool) -> LiveFigu
     notes = []
     if chooser == "train":
         warning = (
-            f"Training error rewards memorising, so it picks the smallest {symbol}. Switch back to "
-            "validation, and watch the errors fall."
+            f"The training error is lowest for a curve that copies the training rows, so it picks "
+            f"the smallest {symbol}. Switch back to Validation, and watch the errors fall."
         )
         notes.append(Note(warning, "warning"))
     elif not every and (chosen == SWEEP_K).any():
         notes += caption(
-            f"k stops at {SWEEP_K} here. The k-NN page and Every k go on, and may choose more."
+            f"Only k up to {SWEEP_K} was tried here. Switch on Every k to try larger ones too."
         )
     if curves[winner].sampled:
         notes += caption(

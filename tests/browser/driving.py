@@ -14,6 +14,7 @@ from regress_lab.locations import APP_FOLDER
 CHROMIUM = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 )
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 _START = (sys.executable, "-m", "streamlit", "run", "app.py")
 NOTE_SOCKETS = """window.WebSocket = class extends WebSocket {
     constructor(...given) { super(...given); window.socket = this; }

@@ -20,7 +20,7 @@ def target_control(visit: Visit, place: DeltaGenerator) -> None:
     show_choice(
         visit.choices.target,
         place.selectbox,
-        "Target",
+        "Target, to predict",
         resets=_RESETS,
         help="The column to predict, on every page.",
     )
@@ -36,19 +36,22 @@ def column_controls(visit: Visit) -> None:
         drop.multiselect,
         "Columns left out",
         resets=_RESETS,
-        help="Every other column is a variable. The Columns panel below gives the reasons.",
+        help="Every other column is used to predict the target. “How each column is used”, "
+        "below, gives the reasons.",
     )
     some(
         choices.categories,
         categories.multiselect,
-        "Codes for categories",
-        help="For codes, such as a machine's number, where 3 is no nearer to 4 than to 9.",
+        "Treat as categories",
+        help="For numbers that are only labels, such as a machine's number: machine 3 is no "
+        "more like machine 4 than like machine 9.",
     )
     some(
         choices.log,
         log.multiselect,
         "On a log scale",
-        help="For positive, skewed columns, where ratios matter more than differences.",
+        help="For columns of positive numbers in which a few are far larger than the rest. On a "
+        "log scale, 1 to 10 is as far as 10 to 100.",
     )
 
 

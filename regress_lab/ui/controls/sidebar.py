@@ -1,31 +1,37 @@
 """The dataset and its split, chosen once for every page."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import streamlit as st
 
 from regress_core import InputError
 from regress_lab.settings import SPLIT_NAMES, Settings
 from regress_lab.studies.study import Source
-from regress_lab.tables.samples import Sample, catalogue
+from regress_lab.tables.samples import BUILT_IN, Sample, catalogue
 from regress_lab.ui.controls.choice import show_choice
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.files import UPLOAD, own_files
 from regress_lab.ui.visitor.uploads import in_use, names_an_upload, open_upload
 from regress_lab.ui.waiting import on_the_page
 from regress_lab.views.data_choices import (
-    DEFAULT_SAMPLE,
+    CURVE_SAMPLE,
     DataChoices,
     Visit,
     data_choices,
     open_sample,
     recipe_choices,
+    usual_data,
     visit_of,
 )
 from regress_lab.views.link import DATASET_KEYS, Choice
 
 _NO_COLUMN = {"": "Row order", None: "Found in the table"}
+_WITH_THE_DATASET = (*DATASET_KEYS, "bias_k")
+_UNDECIDED = "no dataset is chosen yet"
 
 
-def choose_data() -> Visit | None:
+def choose_data(page: str) -> Visit | None:
     """None while a link waits for its file. Raises InputError where a sample cannot be had."""
     samples = catalogue()
     titles = {key: sample.title for key, sample in samples.items()}
@@ -33,16 +39,18 @@ def choose_data() -> Visit | None:
         titles = {UPLOAD: own.name} | titles
     elif names_an_upload():
         titles = {UPLOAD: "Your file"} | titles
-    data = address.link().one_of("data", list(titles), DEFAULT_SAMPLE)
-    address.chosen()["data"] = data.value
+    data = _data_choice(page, list(titles))
     show_choice(
         data,
         st.sidebar.selectbox,
         "Dataset",
-        resets=(*DATASET_KEYS, "bias_k"),
+        resets=_WITH_THE_DATASET,
         labels=titles,
+        placeholder="Not chosen yet",
         help="It holds on every page. Upload your own on the Data page.",
     )
+    if data.value is None:
+        return _build_visit(_open(samples[CURVE_SAMPLE]))
     source = open_upload() if data.value == UPLOAD else _open(samples[data.value])
     if source is None:
         return None
@@ -61,14 +69,49 @@ def choose_data() -> Visit | None:
     return visit
 
 
+def _data_choice(page: str, names: list[str]) -> Choice[Any]:
+    """Home shows no dataset but its own, so it leaves the choice to the page that comes next."""
+    link, state = address.link(), st.session_state
+    from_home = state.get(_UNDECIDED, False) and not link.is_new
+    state[_UNDECIDED] = page == "home" and link.chosen.keys().isdisjoint(("data", *DATASET_KEYS))
+    if state[_UNDECIDED]:
+        return link.one_of("data", names, None)
+    data = link.one_of("data", names, usual_data(page, link, from_home=from_home))
+    link.chosen["data"] = data.value
+    return data
+
+
+def data_shortcuts(names: Sequence[str]) -> None:
+    """Some samples, each one press away."""
+
+    def switch() -> None:
+        if name := st.session_state["data_shortcut"]:
+            address.update({"data": name}, forget=_WITH_THE_DATASET)
+
+    current = address.chosen().get("data")
+    st.session_state["data_shortcut"] = current if current in names else None
+    st.pills(
+        "Try another dataset",
+        names,
+        format_func=lambda name: BUILT_IN[name].title,
+        key="data_shortcut",
+        on_change=switch,
+        label_visibility="collapsed",
+    )
+
+
 def _open(sample: Sample) -> Source:
     if sample.generator and not sample.drawn_in:
         left, right = st.sidebar.columns(2)
         rows, noise = recipe_choices(address.link(), sample)
-        resets = ("k", "query", "row", "neighbors")
+        resets = ("k", "query", "row")
         show_choice(rows, left.number_input, "Rows", step=20, resets=resets)
         show_choice(
-            noise, right.selectbox, "Noise", format_func="{:g}".format, help="A standard deviation."
+            noise,
+            right.selectbox,
+            "Noise",
+            format_func="{:g}".format,
+            help="The standard deviation of the random noise that is added to y.",
         )
     return open_sample(address.link(), sample, on_the_page)
 
@@ -95,7 +138,8 @@ def _build_visit(source: Source) -> Visit:
 def adopt(source: Source, settings: Settings) -> None:
     """Make stored settings the visitor's choices. Raises InputError where they do not fit."""
     resolved = source.study(settings).dataset.settings
-    kept = {key: text for key, text in address.chosen().items() if key in ("data", "rows", "noise")}
+    of_the_table = "data", "rows", "noise", "outlier_points"
+    kept = {key: text for key, text in address.chosen().items() if key in of_the_table}
     address.update(kept, forget=(*DATASET_KEYS, "seed"))
     parts = [
         part
@@ -112,7 +156,8 @@ def _split_controls(choices: DataChoices) -> None:
         "Split the rows",
         resets=("by", "row"),
         labels=SPLIT_NAMES,
-        help="Test rows are kept back and choose nothing. The folds follow the same rule.",
+        help="Test rows are set aside, and used only to measure the finished model's error. "
+        "The folds of validation are made by the same rule.",
     )
     if rule in ("time", "group"):
         show_choice(
