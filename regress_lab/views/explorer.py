@@ -18,6 +18,7 @@ from regress_lab.studies.layers import ALL_LAYERS, Layers
 from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import including, references, tune
 from regress_lab.views.blocks import Control, Controls, Lookup, Panel, View, under_controls
+from regress_lab.views.canvas import fit_chart
 from regress_lab.views.comments import (
     caption,
     gaps_note,
@@ -121,7 +122,7 @@ def _draw(
     right: list[Part] = []
     asks = {"fit-chart", "query"} <= layers
     if "fit-chart" in layers:
-        left.append(Chart.of("fit", query.scene, "The fit, with the query point"))
+        left.append(fit_chart(setup, values, query.scene, "The fit, with the query point"))
         left += [query.slider, query.sentence] * asks
     if measured := named_errors(errors, layers):
         right.append(_readouts(setup, measured, layers))
