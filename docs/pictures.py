@@ -1,6 +1,6 @@
 """Retake the manual's pictures in Chromium. From the repository's root: `python -m docs.pictures`.
 
-It follows walkthrough.md step by step, so it fails if a control that the text names is gone.
+It takes the steps of walkthrough.md, so change the two together.
 """
 
 import io
@@ -30,7 +30,7 @@ def between(page, top, bottom):
 
 
 def with_few_colours(picture):
-    return picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    return picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
 
 
 def save(name, picture):
