@@ -2,6 +2,14 @@
 
 const byKey = (key) => document.querySelector(`.st-key-${key}`);
 
+// On a phone the menu covers the page, so it closes once a page or a dataset is chosen.
+function closeMenuAfterChoice({ target }) {
+  const isDataset = target.closest("[role=option]") && byKey("data")?.querySelector("[aria-expanded=true]");
+  if (innerWidth >= 768 || !(isDataset || target.closest("[data-testid=stSidebarNavLink]"))) return;
+  const close = "[data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
+  setTimeout(() => document.querySelector(close)?.click(), 150); // after the tap's own click
+}
+
 function createStage() {
   const stage = { listeners: new Set() };
   stage.player = createPlayer({
@@ -17,6 +25,7 @@ function createStage() {
   const addButtons = () => document.querySelectorAll(".stPlotlyChart").forEach(addButton);
   new MutationObserver(addButtons).observe(document.body, { subtree: true, childList: true });
   addButtons();
+  addEventListener("pointerup", closeMenuAfterChoice, true);
   return stage;
 
   function addButton(chart) {

@@ -1,6 +1,17 @@
 import pytest
+from playwright.sync_api import expect
 
-from tests.browser.driving import choose, drawing, go_to, grab, server, settle, text_of, visit
+from tests.browser.driving import (
+    PHONE,
+    choose,
+    drawing,
+    go_to,
+    grab,
+    server,
+    settle,
+    text_of,
+    visit,
+)
 
 
 def test_a_deep_link_opens_on_a_cold_server(new_page):
@@ -78,9 +89,25 @@ def test_reload_keeps_a_screen_and_back_leaves_it_whole(page):
     assert "What is in the data?" in text_of(page)
 
 
+def test_on_a_phone_the_menu_closes_after_a_choice(new_page):
+    page = new_page(**PHONE)
+    visit(page, "/")
+    menu, opener = page.get_by_test_id("stSidebar"), page.get_by_test_id("stExpandSidebarButton")
+    opener.tap()
+    menu.get_by_text("k-NN", exact=True).tap()
+    expect(menu).to_have_attribute("data-collapsed", "true")
+    page.wait_for_url("**/knn?data=motorcycle")
+    settle(page)
+    opener.tap()
+    page.locator(".st-key-data").get_by_role("button", name="Open").tap()
+    page.get_by_role("option", name="CONCRETE").tap()
+    expect(menu).to_have_attribute("data-collapsed", "true")
+    page.wait_for_url("**/knn?data=concrete")
+
+
 @pytest.mark.parametrize("path", ["", "data", "knn", "lwr", "variables", "validation"])
 def test_nothing_overflows_a_phone(path, new_page):
-    page = new_page(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
+    page = new_page(**PHONE)
     visit(page, f"/{path}")
     assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
     assert page.locator(".js-plotly-plot").first.bounding_box()["width"] > (

@@ -12,6 +12,7 @@ from regress_core import InputError
 from regress_lab.cli import main
 from regress_lab.settings import Settings
 from regress_lab.settings_file import write_settings
+from regress_lab.site.build import Site
 from regress_lab.tables import samples
 from regress_lab.tables.build import build_dataset
 from regress_lab.tables.downloads import Download
@@ -137,3 +138,28 @@ def test_a_course_folder_adds_datasets_with_links(tmp_path, monkeypatch):
     app = open_link("/knn?data=lab-week-3&variable=effect")
     assert not app.warning and "10 training rows, 10 test rows" in text_of(app)
     assert figures_of(app)[0]["layout"]["yaxis"]["title"]["text"] == "age"
+
+
+@pytest.mark.parametrize(
+    ("table", "settings", "named"),
+    [
+        (TABLE, "{not JSON", "“Bad.json” in the course folder"),
+        (TABLE, write_settings(Settings(target="absent")), "“Bad.csv” and “Bad.json” in the"),
+        (b"", None, "“Bad.csv” in the course folder"),
+    ],
+)
+def test_a_faulty_course_file_is_named_and_stops_nothing_else(
+    table, settings, named, tmp_path, monkeypatch
+):
+    (tmp_path / "Bad.csv").write_bytes(table)
+    if settings:
+        (tmp_path / "Bad.json").write_text(settings)
+    monkeypatch.setenv("REGRESS_LAB_COURSE", str(tmp_path))
+    app = open_link("/knn?data=bad")
+    assert app.error and named in text_of(app)
+    assert figures_of(rerun(app.selectbox(key="data").set_value("motorcycle"))) and not app.error
+    told = []
+    for name, sample in BUILT_IN.items():  # no test leaves loopback
+        if sample.downloads:
+            monkeypatch.setitem(BUILT_IN, name, BUILT_IN["motorcycle"])
+    assert "CONCRETE" in Site({}, told.append).datasets and named in told[0]

@@ -39,6 +39,9 @@ RELEASED = {
         "model": "line",
         "against": "x",
     },
+    "/data?data=concrete&versus=age": {"versus": "age (days)"},
+    "/validation?data=wave&topic=bias&bias_k=4": {"topic": "bias", "bias_k": 4},
+    "/knn?data=drawn&points=step&k=2": {"k": 2},
     "/variables?data=stock&method=lwr&choose=train": {"method": "lwr", "choose": "train"},
     "/validation?data=chirp&rows=90&noise=0.2&folds=7&bias_k=4": {
         "rows": 90,
@@ -64,8 +67,83 @@ def test_a_released_link_opens_whole(link, needs):
 def test_a_wrong_setting_falls_back_with_a_notice(setting):
     app = open_link(f"/knn?{setting}")
     assert len(app.warning) == 1 and setting.split("=")[0] in app.warning[0].value
+    assert "=" not in app.warning[0].value
     assert address_of(app) == {"data": "concrete"}
     assert figures_of(app) == figures_of(open_link("/knn"))
+
+
+@pytest.mark.parametrize(
+    ("setting", "notice"),
+    [
+        ("k=825", "“825”, which does not fit here: it has to be a whole number from 1 to 824."),
+        ("weights=far", "the choice is among uniform and distance."),
+        ("variable=all&row=99999", "sets the query row to “99999”"),
+    ],
+)  # fmt: skip
+def test_a_notice_says_what_would_fit(setting, notice):
+    assert notice in text_of(open_link(f"/knn?{setting}"))
+
+
+@pytest.mark.parametrize(
+    ("link", "key", "value"),
+    [
+        ("/knn?data=walk&variable=all&row={row}&test=0.2", "seed", 1),
+        ("/lwr?data=wave&neighbors=100&query=4.9", "rows", 5),
+        ("/knn?data=wave&every=1&k=160&test=0.2", "test", 0.5),
+        ("/validation?data=wave&topic=bias&bias_k=50", "rows", 20),
+    ],
+)
+def test_a_control_that_outdates_another_choice_gives_no_notice(link, key, value):
+    if "{row}" in link:
+        link = link.format(row=open_link(link.replace("&row={row}", "")).session_state.row)
+    app = open_link(link)
+    before = address_of(app)
+    assert not app.warning
+    widget = app.selectbox if key == "test" else app.number_input
+    rerun(widget(key=key).set_value(value))
+    assert not app.warning and before.keys() - address_of(app).keys()
+
+
+@pytest.mark.parametrize(
+    ("page", "data"),
+    [("knn", "motorcycle"), ("lwr", "motorcycle"), ("data", "concrete"), ("variables", "concrete")],
+)
+def test_from_home_a_page_opens_on_the_data_that_suits_it_and_that_then_holds(page, data):
+    app = go_to(open_link("/"), page)
+    assert address_of(app) == {"data": data}
+    assert address_of(go_to(app, "smooth")) == {"data": data}
+
+
+@pytest.mark.parametrize("link", ["/knn", "/lwr?tau=0.5", "/?variable=age", "/?data=concrete"])
+def test_a_link_keeps_meaning_concrete(link):
+    assert address_of(go_to(open_link(link), "knn"))["data"] == "concrete"
+
+
+def test_another_dataset_is_one_press_away():
+    app = rerun(open_link("/knn?variable=age&k=33").pills(key="data_shortcut").set_value("drawn"))
+    assert address_of(app) == {"data": "drawn"} and not app.warning
+
+
+def test_validation_shows_one_topic_unless_a_link_sets_a_later_one():
+    app = open_link("/validation?data=wave")
+    counts = [len(figures_of(app))]
+    for topic in "bias", "time", "costs":
+        counts.append(len(figures_of(rerun(app.segmented_control(key="topic").set_value(topic)))))
+    assert counts == [2, 2, 2, 1]
+    assert len(figures_of(open_link("/validation?data=wave&bias_k=4"))) == 7
+
+
+def test_the_stem_plots_mark_the_winner():
+    for figure in figures_of(open_link("/variables")):
+        layout = figure["layout"]
+        assert [text for text in layout["xaxis"]["ticktext"] if "★" in text] == ["<b>★ age</b>"]
+        assert layout["shapes"][-1]["x0"] < 7 < layout["shapes"][-1]["x1"]
+
+
+def test_the_grid_plots_variables_against_each_other():
+    figures = figures_of(open_link("/data?versus=water"))
+    assert [each["layout"]["yaxis"]["title"]["text"] for each in figures] == ["water (kg/m³)"] * 7
+    assert 100 < figures[0]["layout"]["yaxis"]["range"][0] < 130
 
 
 def test_a_link_between_a_sliders_stops_takes_the_nearest():
