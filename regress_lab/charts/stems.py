@@ -48,9 +48,8 @@ def stems(
     if baseline:
         y_axis["range"] = [0, top]
     marks = levels({"Mean baseline": baseline} if baseline else {}, stacked, top)
-    if len(names) > 1:
-        band = {"type": "rect", "x0": winner - 0.4, "x1": winner + 0.4, "yref": "paper"}
-        band |= {"y0": 0, "y1": 1, "layer": "below", "line": {"width": 0}}
-        marks["shapes"].append(band | {"fillcolor": style.faded(style.QUERY, 0.16)})
+    band = {"type": "rect", "x0": winner - 0.4, "x1": winner + 0.4, "yref": "paper"}
+    band |= {"y0": 0, "y1": 1, "layer": "below", "line": {"width": 0}}
+    marks["shapes"].append(band | {"fillcolor": style.faded(style.QUERY, 0.16)})
     x_axis = plain_axis("variable", range=[-0.6, len(names) - 0.4], **ticks)
     return figure(traces, xaxis=x_axis, yaxis=y_axis, **marks)

@@ -51,8 +51,11 @@ def facts(study: Study, brief: bool) -> LiveFigure:
     counts = {
         "Rows": (len(dataset.y), "A row, or pattern, is one observation."),
         "Variables": (len(study.names), "The columns to predict from."),
-        "Training rows": (len(dataset.train), "The rows that a model learns from."),
-        "Test rows": (study.test_rows, "Rows set aside, to measure a finished model's error."),
+        "Training rows": (len(dataset.train), ""),
+        "Test rows": (
+            study.test_rows,
+            "A model learns from the training rows. These are set aside, to measure its error.",
+        ),
     }
     numbers = [Readout(name, words(f"{n:,}"), help=about) for name, (n, about) in counts.items()]
     return LiveFigure([readouts(numbers), Note(_baseline(study, brief))])

@@ -74,7 +74,7 @@ TOPICS = {  # of Validation: each one's label and screen
         ),
     ),
     "costs": (
-        "Cost of a miss",
+        "Costs",
         Screen("How much should a miss count?", lambda link, visit: iter([costs()]), _own_data),
     ),
     "all": ("All", Screen(_FOLDS, _all_topics)),

@@ -1,7 +1,9 @@
 """Drawings in links. The texts here are stored by users, and must open in every later release."""
 
+import base64
 import hashlib
 
+import numpy as np
 import pytest
 import segno
 from hypothesis import assume, given
@@ -92,4 +94,6 @@ def test_a_drawing_waits_while_another_dataset_is_on_show():
 def test_an_exported_page_holds_the_drawing_and_its_ghost():
     link = Link({"points": STORED})
     page = export_page("lwr", link, open_sample(link, BUILT_IN["drawn"], unwatched))
-    assert "6 training rows" in page and '"name":"Before"' in page and "[1.5,7.25]" in page
+    assert "6 training rows" in page and '"name":"Before"' in page
+    for values in np.transpose(POINTS):
+        assert base64.b64encode(values.tobytes()).decode() in page.replace("\\u002f", "/")
