@@ -44,6 +44,11 @@ class Site:
         return next(iter(self._sources.values()))
 
     @property
+    def _opening(self) -> str:
+        """The dataset that the menu leads to. A link that names none keeps meaning the first."""
+        return CURVE_SAMPLE if CURVE_SAMPLE in self._sources else next(iter(self._sources))
+
+    @property
     def datasets(self) -> str:
         return listed([source.table.name for source in self._sources.values()], len(self._sources))
 
@@ -60,7 +65,7 @@ class Site:
 
     def _page(self, file: str, title: str, plan: dict[str, Any]) -> str:
         menu = {f"lesson-{number}.html": f"Lesson {number}" for number in self._lessons}
-        menu |= {f"{name}.html?data={CURVE_SAMPLE}": label for name, label in _EXPLORERS.items()}
+        menu |= {f"{name}.html?data={self._opening}": label for name, label in _EXPLORERS.items()}
         menu["validation.html"] = "Validation"
         return render_page("site.html", title, plan, menu=menu, current=file)
 
@@ -71,7 +76,7 @@ class Site:
             "title": HEADLINE,
             "invitation": INVITATION,
             "lessons": self._lessons,
-            "data": CURVE_SAMPLE,
+            "data": self._opening,
         }
         screen = self._parcels.add_screen("home.html", link, blocks=blocks, **values)
         plan = {"groups": [{"variants": [{"settings": {}, "screen": screen}]}]}
@@ -100,7 +105,7 @@ class Site:
         labels = {name: label for name, (label, _) in TOPICS.items() if name != "all"}
 
         def draw(name: str, link: Link) -> Drawn:
-            visit, screen = visit_of(link, self._sources[CURVE_SAMPLE]), TOPICS[name][1]
+            visit, screen = visit_of(link, self._sources[self._opening]), TOPICS[name][1]
             study = visit.study if screen.about(visit.study) else None
             values = {"title": screen.title, "study": study, "group": name, "topics": labels}
             return Drawn(list(screen.view(link, visit)), values)

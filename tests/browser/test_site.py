@@ -19,10 +19,9 @@ from regress_lab.lessons.content import lesson_files, read_lesson
 from regress_lab.player.packing import pack
 from regress_lab.tables.samples import BUILT_IN
 from tests.browser import webkit
-from tests.browser.driving import CHROMIUM, drawing, grab, settle, upload, visit
+from tests.browser.driving import CHROMIUM, PHONE, drawing, grab, settle, upload, visit
 from tests.browser.studying import complete, respond, words
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 TRACES = """plots => plots.flatMap(plot => plot._fullData).map(trace =>
     [trace.name, ...[...trace.x ?? [], ...trace.y ?? []].map(value => value?.toPrecision(5))])"""
 
@@ -148,6 +147,18 @@ def test_the_explorers_controls_and_sliders_give_the_apps_screen(hosted, page, n
     expect(static.locator(".heading")).to_contain_text("CONCRETE")
 
 
+def test_home_leads_to_a_clear_curve_and_other_data_and_topics_are_a_press_away(hosted, new_page):
+    page = new_page(hosted)
+    page.goto("index.html")
+    page.get_by_role("link", name="Explore k-NN").click()
+    expect(page.locator(".heading")).to_contain_text("Motorcycle")
+    page.get_by_role("button", name="STOCK").click()
+    expect(page.locator(".heading")).to_contain_text("STOCK")
+    page.get_by_role("link", name="Validation").click()
+    page.get_by_role("button", name="Costs").click()
+    drawn(page, "How much should a miss count?")
+
+
 def test_the_controls_that_exercises_name_are_there(hosted, new_page):
     page = new_page(hosted, **PHONE)
     page.goto("lesson-1.html?step=costs")
@@ -229,7 +240,9 @@ def test_a_lesson_works_in_a_frame_on_another_site_with_storage_blocked(
         assert not faults and "sessionStorage" not in frame.locator("body").inner_text()
 
 
-@pytest.mark.parametrize("link", ["index.html", "knn.html", "lesson-1.html?step=weights"])
+@pytest.mark.parametrize(
+    "link", ["index.html", "knn.html", "validation.html", "lesson-1.html?step=weights"]
+)
 def test_nothing_overflows_a_phone(link, hosted, new_page):
     page = new_page(hosted, **PHONE)
     page.goto(link)

@@ -81,7 +81,7 @@ def test_a_site_has_the_courses_lessons_and_says_what_it_lacks(course, tmp_path)
     assert "STOCK is left out" in said and "lacks its step “Folds”" in said
     assert "with the rows of lab." in said
     pages = {path.name for path in (tmp_path / "site").glob("*.html")}
-    assert pages == {"index.html", "lesson-3.html", "knn.html", "lwr.html"}
+    assert pages == {"index.html", "lesson-3.html", "knn.html", "lwr.html", "validation.html"}
 
 
 def test_a_hidden_test_error_leaves_no_trace_also_of_an_earlier_build(course, tmp_path):
@@ -141,6 +141,12 @@ def test_a_link_that_cannot_be_exported_gets_a_way_out(arguments, said, tmp_path
     refused = run("export", *arguments, "--output", tmp_path / "out.html")
     assert refused.exit_code == 1 and said in refused.output
     assert not (tmp_path / "out.html").exists()
+
+
+@pytest.mark.parametrize(("query", "charts"), [("", 7), ("&topic=costs", 1)])
+def test_an_export_holds_the_topic_named_or_else_all(query, charts, tmp_path):
+    run("export", f"/validation?data=wave{query}", "--output", tmp_path / "out.html")
+    assert (tmp_path / "out.html").read_text(encoding="utf-8").count('role=\\"figure') == charts
 
 
 def test_an_export_tells_of_a_setting_that_does_not_fit(tmp_path):
