@@ -21,7 +21,7 @@ from regress_lab.views.step_text import Question, step_text
 from regress_lab.views.steps import open_step, step_view, uses_the_data
 from regress_lab.wording import listed
 
-_EXPLORERS = {"knn": "k-NN", "lwr": "Locally weighted"}
+_EXPLORERS = {"knn": "k-NN", "lwr": "LWR"}
 
 
 class Site:

@@ -77,7 +77,7 @@ function startSite({ by, groups, sheet, config }) {
     main.style.setProperty("--room", `${chart + innerHeight - document.body.offsetHeight - 24}px`);
   }
 
-  async function show(settings) {
+  async function show(settings, isLink) {
     const mine = ++turn;
     const named = settings.get(by)?.toLowerCase();
     const group = groups.find((each) => named && [each.name, `${each.number}`].includes(named)) ?? groups[0];
@@ -100,7 +100,12 @@ function startSite({ by, groups, sheet, config }) {
     const lacking = [...settings].filter(([key, value]) => by && !shown(key, value));
     const notice = document.getElementById("lacking");
     notice.lastElementChild.textContent = lacking.map((pair) => pair.join("=")).join(", ");
-    notice.hidden = !lacking.length;
+    notice.hidden = !(isLink && lacking.length);
+    if (!isLink) {
+      // A control has taken these sliders off the screen, which is nobody's mistake.
+      for (const [key] of lacking) settings.delete(key);
+      setAddress(`?${settings}`);
+    }
     document.getElementById("failed").hidden = true;
 
     for (const place of main.querySelectorAll("[data-figure]")) {
@@ -147,7 +152,7 @@ function startSite({ by, groups, sheet, config }) {
       main.querySelector(".slider").closest(".columns").scrollIntoView({ behavior: "smooth" });
     }
   });
-  const follow = () => show(new URLSearchParams(location.search)).catch(failed);
+  const follow = () => show(new URLSearchParams(location.search), true).catch(failed);
   addEventListener("popstate", follow);
   addEventListener("resize", fillFrame);
   follow();

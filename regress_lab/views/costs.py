@@ -13,7 +13,7 @@ def costs() -> LiveFigure:
     note = Note(
         "A cost says how much a miss matters. The **squared** cost punishes large misses more than "
         "the **absolute** one. The third, s²(s − ŝ)², makes the same miss count for more "
-        "when the true value is large. Here s is the true value, and ŝ the prediction. To use a "
-        "cost in the error curves, choose it under *Options*, as *Error*."
+        "when the true value is large. Here s is the true value, and ŝ the prediction. Wherever "
+        "there are error curves, you can choose their cost under *Options*, as *Error*."
     )
     return LiveFigure([Columns([[chart], [note]], [1, 1])])

@@ -1,9 +1,13 @@
+import io
+
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
     PHONE,
     choose,
+    download,
     drawing,
     go_to,
     grab,
@@ -87,6 +91,13 @@ def test_reload_keeps_a_screen_and_back_leaves_it_whole(page):
     page.go_back()
     settle(page)
     assert "What is in the data?" in text_of(page)
+
+
+def test_the_data_grid_has_one_download_with_every_variable(page):
+    visit(page, "/data?data=concrete&drop=slag")
+    assert not page.get_by_role("button", name="CSV", exact=True).count()
+    rows = pd.read_csv(io.BytesIO(download(page, "csv_grid")))
+    assert rows.shape == (824, 8) and rows.columns[-1] == "strength (MPa)"
 
 
 def test_on_a_phone_the_menu_closes_after_a_choice(new_page):

@@ -178,6 +178,10 @@ def test_a_link_hears_of_what_only_the_app_can_show(hosted, new_page):
     page.goto("knn.html?data=stock&k=5&weights=uniform&second=2")
     expect(page.locator("#lacking")).to_have_text(re.compile("link: second=2$"))
     expect(page.locator("input[type=range]").first).to_have_value("5")
+    page.goto("validation.html?topic=bias&bias_k=4")
+    page.locator("label", has_text="LWR").click()  # its slider is another, and that needs no notice
+    expect(page).to_have_url(re.compile("topic=bias&method=lwr$"))
+    drawn(page)
 
 
 def test_the_page_judges_a_response_as_python_does(hosted, new_page):
