@@ -1,9 +1,15 @@
 """What a fitted model looks like: a curve, a surface, or predicted against actual."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from regress_core.engine import Floats
 from regress_lab.charts import style
+from regress_lab.charts.labels import Room, Spot, annotation, moving_label, shares
 from regress_lab.charts.scene import Clickable, Motion, Move, Neighbourhood, Rings, Scene, by_knob
 from regress_lab.charts.style import Trace, axis, dots, faded, figure, line, on_axis, padded
 from regress_lab.studies.fits import CloudFit, Curves, QueryFits
@@ -11,29 +17,67 @@ from regress_lab.studies.layers import ALL_LAYERS, Layers
 from regress_lab.studies.nearest import Nearest
 from regress_lab.tables.variable import MILLISECONDS_A_DAY
 
+LOCAL_FITS = ("Local mean", "Local line", "Tangent")  # what is drawn at the query, by degree
 _RINGS = {"color": "rgba(0,0,0,0)", "line": {"color": style.QUERY, "width": 1.5}, "opacity": 1}
 _QUERY = {"color": "#1d2130", "size": 14, "symbol": "x", "line": {"color": "white", "width": 1.5}}
-_UNLISTED = {"showlegend": False, "hoverinfo": "skip"}
+_IGNORED = {"color": style.NEUTRAL, "symbol": "square-open", "size": 12, "line_width": 1.5}
+_OVERFLOW = {"color": style.FIT, "symbol": "diamond-tall", "size": 9}
+_STRAIGHT = {"color": style.NEUTRAL, "dash": "longdash", "width": 1.5}
+_NAMED = {"showlegend": False}  # by a label beside it
+_WEIGHTS_AXIS = {"overlaying": "y", "range": [0, 4], "visible": False, "fixedrange": True}
 _UNPLACED = np.array([np.nan])  # until the browser places it; Plotly drops an empty trace
 
 
+@dataclass(frozen=True, eq=False)
+class StillCurve:
+    """A line that the knob leaves alone, in the model's units."""
+
+    name: str
+    x: Floats
+    y: Floats
+    stroke: dict[str, Any]
+
+
 def curve_scene(
-    curves: Curves, name: str, at_queries: QueryFits | None = None, layers: Layers = ALL_LAYERS
+    curves: Curves,
+    name: str,
+    at_queries: QueryFits | None = None,
+    layers: Layers = ALL_LAYERS,
+    *,
+    label: str = "",
+    start: int = 0,
+    others: Sequence[StillCurve] = (),
+    limits: list[float] | None = None,
 ) -> Scene:
+    """In the curve's `label`, {} stands for the knob's value, whose first position is `start`.
+
+    `limits` fixes both axes.
+    """
     variable, outcome = curves.variable, curves.outcome
     grid = on_axis(variable, curves.grid)
-    low, high = y_range = padded(np.r_[curves.train.y, curves.test.y], 0.1)
-    traces = [
-        dots(part, on_axis(variable, rows.X[:, 0]), on_axis(outcome, rows.y), style.MARKERS[part])
-        for part, rows in (("Train", curves.train), ("Test", curves.test))
-        if f"{part.lower()}-rows" in layers
-    ]
-    straight = {"color": style.NEUTRAL, "dash": "longdash", "width": 1.5}
-    overflow = {"color": style.FIT, "symbol": "diamond-tall", "size": 9}
+    x_range = limits or padded(curves.grid, 0.02)
+    low, high = y_range = limits or padded(np.r_[curves.train.y, curves.test.y], 0.1)
+    layout: Trace = {"xaxis": axis(variable, x_range), "yaxis": axis(outcome, y_range)}
+    room, traces = Room(), []
+    for part, rows in ("Train", curves.train), ("Test", curves.test):
+        if f"{part.lower()}-rows" in layers:
+            x, y = on_axis(variable, rows.X[:, 0]), on_axis(outcome, rows.y)
+            traces.append(dots(part, x, y, style.MARKERS[part], showlegend=True))
+            room.add_dots(shares(rows.X[:, 0], x_range), shares(rows.y, y_range), 2)
+    if curves.ignored.any():
+        x, y = curves.train.X[curves.ignored, 0], curves.train.y[curves.ignored]
+        traces.append(dots("Ignored outlier", on_axis(variable, x), on_axis(outcome, y), _IGNORED))
     if "straight-line" in layers:
-        traces.append(line("Straight line", grid[[0, -1]], on_axis(outcome, curves.line), straight))
+        others = [
+            StillCurve("Straight line", curves.grid[[0, -1]], curves.line, _STRAIGHT),
+            *others,
+        ]
+    traces += [
+        line(each.name, on_axis(variable, each.x), on_axis(outcome, each.y), each.stroke, **_NAMED)
+        for each in others
+    ]
     moves = [by_knob(len(traces), "y", on_axis(outcome, curves.fits))]
-    traces.append(line(name, grid, [], {"color": style.FIT, "width": 3}))
+    traces.append(line(name, grid, [], {"color": style.FIT, "width": 3}, **_NAMED))
     # A wild fit never sets the axis: it leaves the chart, and a mark shows where.
     blocks = curves.fits.reshape(len(curves.fits), 50, -1)
     edge = np.select([(blocks > high).any(axis=2), (blocks < low).any(axis=2)], [high, low], np.nan)
@@ -41,44 +85,112 @@ def curve_scene(
         moves.append(by_knob(len(traces), "y", on_axis(outcome, edge)))
         where = grid.reshape(50, -1).mean(axis=1)
         mark = {"hovertemplate": "The fit leaves the chart<extra></extra>", "showlegend": False}
-        traces.append(dots("Off the chart", where, [], overflow, **mark))
-    layout: Trace = {
-        "xaxis": axis(variable, padded(curves.grid, 0.02)),
-        "yaxis": axis(outcome, y_range),
-    }
-    if at_queries is None or "query" not in layers:
-        return Scene(figure(traces, **layout), Motion(tuple(moves)))
+        traces.append(dots("Off the chart", where, [], _OVERFLOW, **mark))
 
-    first = len(traces)
-    shade = {"fill": "tozeroy", "fillcolor": faded(style.QUERY, 0.22), "yaxis": "y2"}
+    across, up = shares(curves.grid, x_range), shares(curves.fits, y_range)
+    own = room.add_line(across, up[start])
+    lines = [room.add_line(shares(each.x, x_range), shares(each.y, y_range)) for each in others]
+    motion = Motion()
+    if at_queries and "query" in layers:
+        # The weights run along the bottom, and the query starts near the median.
+        room.add_dots(np.linspace(0, 1, 50), 0.05)
+        middle = shares(np.median(curves.train.X), x_range)
+        for offset in -0.03, 0.03:
+            room.add_dots(middle + offset, np.linspace(0, 1, 50), 3)
+        motion = _add_query(traces, moves, curves, at_queries)
+        layout["yaxis2"] = _WEIGHTS_AXIS
+        if at_queries.slopes is not None and "local-line" in layers:
+            _add_local_line(traces, moves, curves, at_queries, x_range, y_range)
+    label = label or name
+    if spot := room.beside(label.format("0.00"), own):
+        at = np.abs(across - spot.x).argmin()
+        heights = _inside(curves.fits[:, at], y_range, 0.08)
+        place = {"x": grid[[at]], "y": on_axis(outcome, heights), "customdata": curves.values}
+        moves += [by_knob(len(traces), attribute, table) for attribute, table in place.items()]
+        side = f"{'top' if spot.up else 'bottom'} {'right' if spot.right else 'left'}"
+        traces.append(moving_label(label, style.FIT, side))
+    ranges = layout["xaxis"]["range"], layout["yaxis"]["range"]
+    layout["annotations"] = [
+        annotation(each.name, each.stroke["color"], spot, *ranges)
+        for each, heights in zip(others, lines, strict=True)
+        if (spot := room.beside(each.name, heights))
+    ]
+    return Scene(figure(traces, **layout), replace(motion, moves=tuple(moves)))
+
+
+def _add_query(
+    traces: list[Trace], moves: list[Move], curves: Curves, at_queries: QueryFits
+) -> Motion:
+    """Its weights, rings and mark. Returns what the browser works out for those."""
+    variable, outcome, queries = curves.variable, curves.outcome, at_queries.queries
+    first, marker = len(traces), len(traces) + 3
+    shade = {"fill": "tozeroy", "fillcolor": faded(style.QUERY, 0.22), "yaxis": "y2", **_NAMED}
     traces += [
         line("Weights", _UNPLACED, at_queries.profile, {"color": style.QUERY, "width": 1}, **shade),
-        dots("Neighbours", _UNPLACED, _UNPLACED, _RINGS, **_UNLISTED),
+        dots("Neighbours", _UNPLACED, _UNPLACED, _RINGS, showlegend=False, hoverinfo="skip"),
+        moving_label("Weights", style.QUERY, "top center", y=[0], yaxis="y2"),
+        dots("Query", [], [], _QUERY, showlegend=False),
     ]
-    if at_queries.slopes is not None and "local-line" in layers:
-        ends = curves.grid[[0, -1]] - at_queries.queries[:, None]
-        heights = at_queries.predictions[..., None] + at_queries.slopes[..., None] * ends
-        moves.append(Move(len(traces), "y", on_axis(outcome, heights)))
-        traces.append(line("Local line", grid[[0, -1]], [], {"color": style.QUERY, "width": 2}))
-    marker = len(traces)
-    traces.append(dots("Query", [], [], _QUERY, showlegend=False))
+    inside = _inside(queries, curves.grid, 0.07)
     moves += [
-        Move(marker, "x", on_axis(variable, at_queries.queries)[None, :, None]),
+        Move(first + 2, "x", on_axis(variable, inside)[None, :, None]),
+        Move(marker, "x", on_axis(variable, queries)[None, :, None]),
         Move(marker, "y", on_axis(outcome, at_queries.predictions)[..., None]),
     ]
     same_radius = (at_queries.radii == at_queries.radii[:, :1]).all()
     neighbourhood = Neighbourhood(
         first,
-        centre=at_queries.queries[None, :, None],
+        centre=queries[None, :, None],
         reach=at_queries.reach * at_queries.radii[:, : 1 if same_radius else None, None],
         profile=at_queries.profile.tolist(),
-        points=np.c_[curves.train.X, on_axis(outcome, curves.train.y)].tolist(),
+        points=np.c_[curves.train.X, on_axis(outcome, curves.train.y)][~curves.ignored].tolist(),
         log=variable.log,
         factor=MILLISECONDS_A_DAY if variable.kind == "date" else 1,
     )
-    layout["yaxis2"] = {"overlaying": "y", "range": [0, 4], "visible": False, "fixedrange": True}
-    pick = Clickable(marker, len(at_queries.queries), by_x=True)
-    return Scene(figure(traces, **layout), Motion(tuple(moves), neighbourhood, pick=pick))
+    return Motion(neighbourhood=neighbourhood, pick=Clickable(marker, len(queries), by_x=True))
+
+
+def _add_local_line(
+    traces: list[Trace],
+    moves: list[Move],
+    curves: Curves,
+    at_queries: QueryFits,
+    x_range: list[float],
+    y_range: list[float],
+) -> None:
+    assert at_queries.slopes is not None
+    variable, outcome, name = curves.variable, curves.outcome, LOCAL_FITS[at_queries.degree]
+    x, y, slopes = at_queries.queries, at_queries.predictions, at_queries.slopes
+    ends = curves.grid[[0, -1]]
+    heights = y[..., None] + slopes[..., None] * (ends - x[:, None])
+    # The label stands on the line, a third of the chart from the query, towards the middle.
+    steepness = slopes * (np.ptp(x_range) / np.ptp(y_range))
+    inward = (0.5 - shares(x, x_range)) + (0.5 - shares(y, y_range)) * steepness
+    step = np.copysign(0.33 * np.ptp(x_range), inward) / np.hypot(1, steepness)
+    label_x = _inside(x + step, x_range, 0.12)
+    label_y = _inside(y + slopes * step, y_range, 0.08)
+    moves += [
+        Move(len(traces), "y", on_axis(outcome, heights)),
+        Move(len(traces) + 1, "x", on_axis(variable, label_x)[..., None]),
+        Move(len(traces) + 1, "y", on_axis(outcome, label_y)[..., None]),
+    ]
+    stroke = {"color": style.QUERY, "width": 2}
+    traces.append(line(name, on_axis(variable, ends), [], stroke, **_NAMED))
+    traces.append(moving_label(name, style.QUERY, "top center"))
+
+
+def _inside(values: Floats, limits: ArrayLike, margin: float) -> Floats:
+    """Moved in from the chart's edges, so that a label there is whole."""
+    low, high = padded(limits, -margin)
+    return np.clip(values, low, high)
+
+
+def farthest_from(curves: Curves, others: Curves, limits: list[float]) -> tuple[Floats, Floats]:
+    """For each value of the knob, the point at which a label cannot mean the other curve."""
+    beside = np.array([np.interp(curves.grid, others.grid, fit) for fit in others.fits])
+    at = np.nan_to_num(np.abs(curves.fits - beside)).argmax(axis=1)
+    heights = curves.fits[np.arange(len(at)), at]
+    return _inside(curves.grid[at], limits, 0.08), _inside(heights, limits, 0.08)
 
 
 def cloud_scene(cloud: CloudFit, nearest: Nearest, layers: Layers = ALL_LAYERS) -> Scene:
@@ -94,9 +206,12 @@ def cloud_scene(cloud: CloudFit, nearest: Nearest, layers: Layers = ALL_LAYERS) 
         if f"{part.lower()}-rows" in layers
     }
     traces: list[Trace]
+    labels = []
     if cloud.axes is None or cloud.surfaces is None:
         diagonal = on_axis(outcome, limits)
-        traces = [line("Perfect", diagonal, diagonal, {"color": style.NEUTRAL, "width": 1})]
+        traces = [
+            line("Perfect", diagonal, diagonal, {"color": style.NEUTRAL, "width": 1}, **_NAMED)
+        ]
         traces += [
             dots(part, on_axis(outcome, rows.y), [], style.MARKERS[part])
             for part, (rows, _) in parts.items()
@@ -110,6 +225,8 @@ def cloud_scene(cloud: CloudFit, nearest: Nearest, layers: Layers = ALL_LAYERS) 
         x_axis, y_axis = axis(outcome, limits), axis(outcome, limits)
         x_axis["title"]["text"] = "actual " + x_axis["title"]["text"]
         y_axis["title"]["text"] = "predicted"
+        corner = Spot(0.94, 0.94, right=False, up=True)
+        labels = [annotation("Perfect", style.NEUTRAL, corner, x_axis["range"], y_axis["range"])]
     else:
         first, second = cloud.variables
         traces = [_surface(cloud, cloud.axes)]
@@ -125,15 +242,16 @@ def cloud_scene(cloud: CloudFit, nearest: Nearest, layers: Layers = ALL_LAYERS) 
             axis(first, padded(cloud.axes[0], 0.01)),
             axis(second, padded(cloud.axes[1], 0.01)),
         )
+    layout: Trace = {"xaxis": x_axis, "yaxis": y_axis, "annotations": labels}
     if "query" not in layers:
-        return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), Motion(tuple(moves)))
+        return Scene(figure(traces, **layout), Motion(tuple(moves)))
     marker = len(traces) + 1
     traces += [dots("Rows behind it", _UNPLACED, _UNPLACED, _RINGS), dots("Query", [], [], _QUERY)]
     moves += [Move(marker, "x", query[0][..., None]), Move(marker, "y", query[1][..., None])]
     sizes = np.where(nearest.weights > 1e-3, 4 + 12 * np.sqrt(nearest.weights), 0).astype(np.uint8)
     rings, pick = Rings(marker - 1, *ringed, sizes), Clickable(marker, len(examples.y), by_x=False)
     motion = Motion(tuple(moves), rings=rings, pick=pick)
-    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), motion)
+    return Scene(figure(traces, **layout), motion)
 
 
 def _place(cloud: CloudFit, X: Floats) -> tuple[Floats, Floats]:

@@ -14,6 +14,8 @@ from regress_lab.tables.variable import MILLISECONDS_A_DAY, Variable
 # Distinct for colour-blind readers, and of middle brightness, so that both themes can use them.
 TRAIN, VALIDATION, TEST = "#3d8fd6", "#e08a00", "#0aa177"
 FIT, QUERY, NEUTRAL = "#e0356f", "#8b68f0", "#858a99"
+OVERLAY = {"color": "#c98a00", "width": 3}  # the other method
+PINS = [{"color": colour, "width": 1.8} for colour in ("#12a0b5", "#a8744f", "#7a9a1e")]
 LINES = {
     "Train": {"color": TRAIN, "dash": "dot", "width": 2},
     "Validation": {"color": VALIDATION, "dash": "solid", "width": 3},

@@ -8,6 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from regress_core.engine import Floats
+from regress_lab.charts.labels import LABEL
 from regress_lab.charts.numbers import chart_numbers
 from regress_lab.charts.scene import Motion, Position, Scene
 from regress_lab.spreadsheet import to_csv
@@ -49,6 +50,7 @@ class Chart:
         traces = [
             trace | {axis: _decoded(trace[axis]) for axis in "xyz" if axis in trace}
             for trace in self.traces(position)
+            if trace.get("name") != LABEL
         ]
         return to_csv(chart_numbers(go.Figure(traces, self.layout)))
 

@@ -50,7 +50,7 @@ function replot(plot, index, { size, ...arrays }) {
 }
 
 function restyle(plot, changes) {
-  const names = { x: "x", y: "y", z: "z", size: "marker.size" };
+  const names = { x: "x", y: "y", z: "z", size: "marker.size", customdata: "customdata" };
   const column = (name) => Object.values(changes).map((arrays) => arrays[name]);
   const update = Object.entries(names).map(([name, attribute]) => [attribute, column(name)]);
   window.Plotly.restyle(plot, Object.fromEntries(update), Object.keys(changes).map(Number));
@@ -85,6 +85,10 @@ function moveChart(plot, motion, at) {
     console.warn("The charts now redraw through Plotly's slower, public calls.", error);
   }
   restyle(plot, changes);
+}
+
+function isZoomed({ _fullLayout: { xaxis, yaxis } }) {
+  return [xaxis, yaxis].some((axis) => `${axis.range}` !== `${[axis._rangeInitial0, axis._rangeInitial1]}`);
 }
 
 // The query position nearest to a click, or undefined for a click outside the axes.

@@ -23,6 +23,7 @@ function createPlayer(host) {
   const figures = new Set();
   const textsOnShow = new WeakMap();
   let held, reporting, releasing; // the slider in the visitor's hand, and two timers
+  let picking, isSecondClick; // on a zoomed chart, a click waits to see whether another follows
 
   const sliders = () => [...figures].flatMap((figure) => figure.sliders);
   const inputOf = (slider) => host.find(slider.key)?.querySelector("input[type=range]");
@@ -111,9 +112,14 @@ function createPlayer(host) {
       for (const [plot, motion] of plotsOf(figure)) {
         if (!motion.pick || !plot.contains(event.target) || event.target.closest(".modebar")) continue;
         const query = pickedQuery(plot, motion, position(figure.sliders[0]), event);
-        if (query === undefined) continue;
-        moveTo(figure.sliders[1], query);
-        releaseAfter(0);
+        if (query === undefined || isSecondClick) continue;
+        const pick = () => {
+          picking = undefined;
+          moveTo(figure.sliders[1], query);
+          releaseAfter(0);
+        };
+        if (isZoomed(plot)) picking = setTimeout(pick, plot._context.doubleClickDelay);
+        else pick();
       }
     }
   }
@@ -125,6 +131,10 @@ function createPlayer(host) {
     draw();
     // A screen reader moves a slider with neither a pointer nor a key, so it never lets go.
     if (Number.isNaN(held?.from)) releaseAfter(ADDRESS_DELAY);
+  });
+  on(["pointerdown"], () => {
+    isSecondClick = picking !== undefined;
+    picking = clearTimeout(picking);
   });
   on(["click"], click);
   // A thumb that moves changes its aria-valuetext; a chart that is drawn adds elements.

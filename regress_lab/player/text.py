@@ -95,3 +95,17 @@ def readouts(numbers: Sequence[Readout]) -> Text:
         html += f"<div><dt>{label}{tip if each.help else ''}</dt><dd>{value}</dd>"
         html += f"<dd>{remark}</dd></div>"
     return Text("readouts", _tabled(f"<dl>{html}</dl>", str), slots)
+
+
+def keyed_table(heads: Sequence[str], rows: Sequence[tuple[str, Sequence[Words]]]) -> Text:
+    """Each row has the colour of its line in a chart, then a name and its numbers."""
+    slots: dict[str, Words] = {}
+    html = "".join(f'<th scope="col">{escape(head)}</th>' for head in heads)
+    html = f"<tr>{html}</tr>"
+    for index, (colour, cells) in enumerate(rows):
+        named = {f"cell{index}_{column}": cell for column, cell in enumerate(cells)}
+        name, *numbers = (f"{{{slot}}}" for slot in named)
+        html += f'<tr><th scope="row"><i style="background:{colour}"></i>{name}</th>'
+        html += "".join(f"<td>{number}</td>" for number in numbers) + "</tr>"
+        slots |= named
+    return Text("table", _tabled(f"<table>{html}</table>", str), slots)

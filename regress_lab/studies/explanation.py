@@ -1,6 +1,7 @@
 """The training rows behind one prediction."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,43 +9,74 @@ from numpy.typing import ArrayLike
 
 from regress_core.engine import Floats, Regressor, Rows
 from regress_lab.studies.fits import fit
-from regress_lab.studies.study import Setup, remembered
+from regress_lab.studies.study import Setup
 from regress_lab.tables.dataset import Dataset
+from regress_lab.wording import counted
 
 MOST_ROWS = 60
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """The heaviest rows, heaviest first; `rows` are positions in the dataset."""
+    """Every row that has any weight, heaviest first; `rows` are positions in the dataset."""
 
     rows: Rows
     weights: Floats
-    contributing: int  # how many rows have any weight at all
+
+    @property
+    def contributing(self) -> int:
+        return len(self.rows)
 
 
 def explain(model: Regressor, train: Rows, query: ArrayLike) -> Explanation:
     """`model` was fitted on the rows `train` of a dataset; `query` is one prepared row."""
     weights = model.influence(np.reshape(query, (1, -1)))[0]
     used = np.flatnonzero(weights)
-    if len(used) > MOST_ROWS:
-        used = np.sort(used[np.argpartition(-np.abs(weights[used]), MOST_ROWS)[:MOST_ROWS]])
     heaviest = used[np.argsort(-np.abs(weights[used]), kind="stable")]
-    return Explanation(train[heaviest], weights[heaviest], int(np.count_nonzero(weights)))
+    return Explanation(train[heaviest], weights[heaviest])
 
 
-@remembered("Finding the rows behind it")
 def explain_at(setup: Setup, value: float, query: Floats) -> Explanation:
-    return explain(fit(setup).at(value), setup.dataset.train, query)
+    """`query` is a row as the dataset holds it."""
+    fitted = fit(setup)
+    return explain(fitted.at(value), setup.dataset.train, fitted.transform(query[None]))
 
 
-def rows_behind(dataset: Dataset, explanation: Explanation) -> pd.DataFrame:
-    """Those rows in the user's units, numbered as in the table, after their weights."""
-    rows = explanation.rows
-    columns = {dataset.target: dataset.outcome.to_user(dataset.y[rows])}
-    for index, variable in enumerate(dataset.variables):
-        columns[variable.name] = variable.to_user(dataset.X[rows, index])
-    label = "weight"
-    while label in columns:
-        label += "*"
-    return pd.DataFrame({label: explanation.weights} | columns, index=dataset.rows[rows] + 1)
+def every_row_behind(dataset: Dataset, explanation: Explanation) -> pd.DataFrame:
+    rows, weights = explanation.rows, explanation.weights
+    y = dataset.y[rows]
+    return _table(dataset, dataset.rows[rows] + 1, weights, weights * y, y, dataset.X[rows])
+
+
+def rows_behind(
+    dataset: Dataset, explanation: Explanation, query: Floats | None = None
+) -> pd.DataFrame:
+    """The query, the heaviest rows, one line for all the others, and the total."""
+    rows, weights = explanation.rows[:MOST_ROWS], explanation.weights
+    terms, others = weights * dataset.y[explanation.rows], explanation.contributing - len(rows)
+    blank = np.full(len(dataset.variables), np.nan)
+    lines: list[Any] = [] if query is None else [("Query", np.nan, np.nan, np.nan, query)]
+    numbers = map(str, dataset.rows[rows] + 1)
+    lines += zip(numbers, weights, terms, dataset.y[rows], dataset.X[rows], strict=False)
+    sums = {counted(others, "other row"): MOST_ROWS} if others else {}
+    for label, first in (sums | {"Total": 0}).items():
+        lines.append((label, weights[first:].sum(), terms[first:].sum(), np.nan, blank))
+    return _table(dataset, *map(np.array, zip(*lines, strict=True)))
+
+
+def _table(
+    dataset: Dataset, labels: np.ndarray, weights: Floats, terms: Floats, y: Floats, X: Floats
+) -> pd.DataFrame:
+    """In the user's units, and with the rows numbered as in their table."""
+
+    def own(name: str) -> str:
+        return own(f"{name}*") if name in (dataset.target, *dataset.names) else name
+
+    summed = "log of target" if dataset.outcome.log else "target"
+    columns = {own("weight"): weights, dataset.target: dataset.outcome.to_user(y)}
+    if dataset.outcome.log:
+        columns[own(summed)] = y
+    columns[own(f"weight × {summed}")] = terms
+    for variable, values in zip(dataset.variables, X.T, strict=True):
+        columns[variable.name] = variable.to_user(values)
+    return pd.DataFrame(columns, pd.Index(labels, name=own("row")))

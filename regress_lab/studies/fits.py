@@ -1,13 +1,13 @@
 """A model's predictions at every value of its knob: the frames that a slider runs through."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regress_core import LWR, LeastSquares
+from regress_core import KNN, LWR, LeastSquares
 from regress_core.engine import KERNELS, Fitted, Floats, Line, Rows
 from regress_core.splits import sample_rows
 from regress_lab.studies.knobs import affordable_queries, round_up
@@ -17,6 +17,7 @@ from regress_lab.tables.variable import Variable
 MOST_DRAWN = 1_000
 MOST_MOVED = 309  # points that can all follow a slider at full speed
 GRID_POINTS = 1_000
+MANY_FRAMES = 200  # of more values of the knob, each frame is coarser
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,11 @@ def fitted_model(setup: Setup) -> Model:
     return cast(Model, fit(setup).model)
 
 
+def counted_rows(model: Model) -> np.ndarray:
+    """Which of a fitted model's rows can have any weight. A robust fit gives outliers none."""
+    return model.row_weights() > 0 if isinstance(model, LWR) else np.ones(len(model.y_), bool)
+
+
 def _points(setup: Setup, rows: Rows, most: int) -> DrawnRows:
     dataset, rows = setup.dataset, sample_rows(rows, most)
     return DrawnRows(rows, fit(setup).transform(dataset.X[rows]), dataset.y[rows])
@@ -50,15 +56,29 @@ class Curves:
     outcome: Variable
     train: DrawnRows
     test: DrawnRows
+    values: np.ndarray  # of the knob
     grid: Floats
     fits: Floats  # (values, grid)
     intercept: float  # of the one least-squares line through all the training rows
     slope: float
     line: Floats  # that line at both ends of the grid
+    ignored: np.ndarray  # which of `train` a robust fit takes for outliers
 
     @cached_property
     def stops(self) -> Floats:
-        """About a hundred round positions for a query: in the user's units, or days for dates."""
+        """The positions of a query, in the user's units, or days for dates.
+
+        They are round numbers, and the rows' own values. Of very many, these are evenly thinned.
+        """
+        own = np.unique(np.r_[self.train.X, self.test.X])
+        count = min(len(own), 300 if len(self.values) <= MANY_FRAMES else 50)
+        own = own[np.linspace(0, len(own) - 1, count).round().astype(int)]
+        if self.variable.log:
+            own = np.array([float(f"{x:.14g}") for x in np.exp(own)])
+        return np.union1d(self._round_stops, own)
+
+    @cached_property
+    def _round_stops(self) -> Floats:
         low, high = self.grid[[0, -1]]
         if self.variable.log:
             return np.unique([float(f"{x:.3g}") for x in np.exp(np.linspace(low, high, 100))])
@@ -67,8 +87,8 @@ class Curves:
         return np.unique([float(f"{stop + 0.0:.15g}") for stop in stops])
 
     def stop_near(self, wanted: float = np.nan) -> float:
-        """The stop nearest to `wanted`, or to the median if that lies outside the data."""
-        stops = self.stops
+        """`wanted`, or the round stop nearest to it. Outside the data, the median stands in."""
+        stops = self.stops if wanted in self.stops else self._round_stops
         if not stops[0] <= wanted <= stops[-1]:
             median = float(np.percentile(self.train.X, 50, method="nearest"))
             wanted = np.exp(median) if self.variable.log else median
@@ -81,18 +101,20 @@ def curves(setup: Setup, values: ArrayLike) -> Curves:
     train = _points(setup, dataset.train, MOST_DRAWN)
     test = _points(setup, dataset.test, MOST_DRAWN // 4)
     # Hundreds of frames are too many to send at full resolution.
-    grid = _span(np.r_[train.X, test.X], GRID_POINTS if np.size(values) <= 200 else 250)
+    grid = _span(np.r_[train.X, test.X], GRID_POINTS if np.size(values) <= MANY_FRAMES else 250)
     line = LeastSquares().fit(model.X_, model.y_)
     return Curves(
         dataset.variables[0],
         dataset.outcome,
         train,
         test,
+        np.asarray(values),
         grid,
         model.predict_path(grid, values),
         line.intercept_,
         float(line.coef_[0]),
         line.predict(grid[[0, -1]]),
+        np.isin(train.rows, dataset.train[~counted_rows(model)]),
     )
 
 
@@ -112,6 +134,8 @@ class QueryFits:
     profile: Floats  # the weights from −reach to +reach radii around the query
     reach: float
     rows: Rows | None = None  # how many k-NN averages: ties add some, a hit may leave fewer
+    nearest: Floats | None = None  # for LWR, each query's distance to a row that counts
+    degree: int = 1
 
 
 @remembered("Fitting")
@@ -125,7 +149,11 @@ def at_queries(setup: Setup, values: ArrayLike, stops: ArrayLike) -> QueryFits:
         reach = 1.0 if kernel.ends else 3.0
         predictions, slopes = model.line_path(queries, values)
         profile = kernel.weight(offsets * reach)
-        return QueryFits(queries, predictions, radii, slopes[..., 0], profile, reach)
+        counted = counted_rows(model)
+        search = KNN(1).fit(model.X_[counted], model.y_[counted])
+        nearest = search.radius_path(queries, [1])[0]
+        local = QueryFits(queries, predictions, radii, slopes[..., 0], profile, reach)
+        return replace(local, nearest=nearest, degree=model.degree)
     # 1/d has no top, so it is drawn level over the nearest tenth.
     by_distance = model.weights == "distance"
     profile = 0.1 / np.maximum(offsets, 0.1) if by_distance else np.ones_like(offsets)
@@ -167,7 +195,7 @@ def cloud(setup: Setup, values: ArrayLike) -> CloudFit:
     predicted = np.split(model.predict_path(np.r_[train.X, test.X], values), [len(train.y)], axis=1)
     axes = surfaces = None
     if len(dataset.variables) == 2 and all(each.kind != "category" for each in dataset.variables):
-        side = int(np.clip(np.sqrt(affordable), 16, 40 if np.size(values) <= 200 else 24))
+        side = int(np.clip(np.sqrt(affordable), 16, 40 if np.size(values) <= MANY_FRAMES else 24))
         first, second = np.r_[train.X, test.X].T
         axes = _span(first, side), _span(second, side)
         grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)

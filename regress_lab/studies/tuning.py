@@ -6,16 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from regress_core import ErrorCurve, LeastSquares, Mean
-from regress_core.engine import LOSSES, at_values, curve_by_plan, score
+from regress_core import LWR, ErrorCurve, LeastSquares, Mean
+from regress_core.engine import (
+    LOSSES,
+    LocalRegressor,
+    at_values,
+    column_scales,
+    curve_by_plan,
+    score,
+)
+from regress_lab.studies.fits import GRID_POINTS
 from regress_lab.studies.knobs import k_values, largest_k, round_up, tau_values
 from regress_lab.studies.progress import in_shares, report
 from regress_lab.studies.study import Setup, Study, remembered
+from regress_lab.tables.dataset import Dataset
 
 USUAL_K = 40
 SWEEP_K = 20
 STEMS_A_PAGE = 16
 MOST_SWEPT = 12  # beyond this, the best single variable is left to the Variables page
+WILD_SWING = 0.5  # in standard deviations of the target
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,43 @@ def score_values(setup: Setup, values: np.ndarray) -> ErrorCurve:
     dataset, (model, values) = setup.dataset, at_values(setup.model, values)
     plan = dataset.plan.limited(setup.scored_rows, dataset.settings.seed)
     learn = partial(dataset.fit, model)
-    return curve_by_plan(learn, dataset.X, dataset.y, plan, model.knob, values, setup.loss, report)
+    knob, loss = model.knob, setup.loss
+    errors = curve_by_plan(learn, dataset.X, dataset.y, plan, knob, values, loss, report)
+    return with_steady_best(errors, dataset, model)
+
+
+def with_steady_best(errors: ErrorCurve, dataset: Dataset, model: LocalRegressor) -> ErrorCurve:
+    """Validation sees a curve only at the rows, so it can choose one that is wild between them."""
+    wild = wild_between_rows(errors, dataset, model)
+    if not wild[errors.best_index]:
+        return errors
+    best = np.nanargmin(np.where(wild, np.nan, errors.validation))
+    return replace(errors, best=errors.values[best].item())
+
+
+def wild_between_rows(errors: ErrorCurve, dataset: Dataset, model: LocalRegressor) -> np.ndarray:
+    """Which values give a curve that breaks off between two training rows, or swings there.
+
+    A swing is how far it goes above or below its own heights at both of those rows. What the
+    calmest curve swings too is the data's shape, so only the excess counts.
+    """
+    if not (isinstance(model, LWR) and dataset.is_curve):  # k-NN stays within its rows' targets
+        return np.zeros(len(errors.values), bool)
+    fitted = dataset.fit(model, dataset.train).model
+    assert isinstance(fitted, LWR)
+    x = np.unique(fitted.X_[:, 0])
+    grid, step = np.linspace(x[0], x[-1], GRID_POINTS, retstep=True)
+    after = np.searchsorted(x, grid)
+    places = np.c_[grid, x[np.maximum(after - 1, 0)], x[after]]
+    places = places[places[:, 2] - places[:, 1] > step]  # no chart could show a narrower gap
+    if len(places) == 0:
+        return np.zeros(len(errors.values), bool)
+    distinct, at = np.unique(places, return_inverse=True)
+    between, left, right = fitted.predict_path(distinct, errors.values).T[at.T]
+    steady = np.clip(between, np.minimum(left, right), np.maximum(left, right))
+    swings = np.nan_to_num(np.abs(between - steady), nan=np.inf, posinf=np.inf).max(axis=0)
+    calmest = swings[np.isfinite(errors.validation)].min()
+    return swings > calmest + WILD_SWING * column_scales(fitted.y_[:, None])[0]
 
 
 def score_every_k(setup: Setup) -> ErrorCurve:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from regress_lab.player.figure import LiveFigure
+from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.study import Study
 from regress_lab.ui.controls.choice import show_controls
 from regress_lab.ui.live import rerun_on_release, show_figure
@@ -71,6 +72,16 @@ def _fill(panel: Panel | Lookup) -> None:
         show_figure(panel.figure())
         return
     rerun_on_release()
-    if found := panel.at(position_of(address.link(), panel.follows)):
-        st.caption(found[0])
-        st.dataframe(found[1], height=250)
+    found = panel.at(position_of(address.link(), panel.follows))
+    st.markdown(found.caption)
+    if found.table is not None:
+        st.dataframe(found.table, placeholder="")
+        st.download_button(
+            "Download all the rows",
+            lambda: to_csv(found.every_row().reset_index()),
+            f"{panel.name}.csv",
+            "text/csv",
+            key=f"download_{panel.name}",
+            icon=":material/download:",
+            on_click="ignore",
+        )

@@ -1,7 +1,7 @@
 """What a view is made of. A view yields these from top to bottom."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 import pandas as pd
@@ -41,11 +41,24 @@ class Control:
 
 
 @dataclass(frozen=True)
+class Button:
+    """`press` changes the link, which by then knows where the sliders are. Only the app has it."""
+
+    key: str
+    label: str
+    icon: str
+    press: Callable[[], None]
+    help: str
+    disabled: bool = False
+
+
+@dataclass(frozen=True)
 class Controls:
-    """A row of controls, and the rarer `options` behind a button."""
+    """A row of controls, with the rarer `options` in a popover."""
 
     shown: Sequence[Control]
     options: Sequence[Control] = ()
+    buttons: Sequence[Button] = ()
 
 
 @dataclass(frozen=True)
@@ -58,13 +71,20 @@ class Panel:
 
 
 @dataclass(frozen=True)
+class Listing:
+    caption: str
+    table: pd.DataFrame | None = None
+    every_row: Callable[[], pd.DataFrame] = pd.DataFrame  # to download
+
+
+@dataclass(frozen=True)
 class Lookup:
     """A panel whose tables are too many to compute in advance, so only the live app has it."""
 
     name: str
     label: str
     follows: LiveFigure
-    at: Callable[[Position], tuple[str, pd.DataFrame] | None]  # a caption, and a table
+    at: Callable[[Position], Listing]
 
 
 Block = Controls | LiveFigure | Panel | Lookup
@@ -85,7 +105,7 @@ def under_controls(
 ) -> View:
     """A lesson is `brief`: it puts the shared controls below the charts, to keep those in view."""
     if not brief:
-        yield Controls([*own, *shared.shown], shared.options)
+        yield replace(shared, shown=[*own, *shared.shown])
         yield figure()
         return
     if own:

@@ -8,6 +8,8 @@ import numpy as np
 from regress_core import InputError
 from regress_core.engine import Floats
 from regress_lab.charts import style
+from regress_lab.charts.fits import farthest_from
+from regress_lab.charts.labels import moving_label
 from regress_lab.charts.scene import Scene, by_knob
 from regress_lab.player.chart import Chart
 from regress_lab.studies.fits import curves
@@ -50,10 +52,14 @@ def _with_ghost(setup: Setup, values: Floats, scene: Scene) -> Scene:
     recipe = Recipe(points=Drawing(drawing.before).text)
     settings = replace(setup.dataset.settings, rows_left_out=())
     before = Source.of_sample(source.sample, source.watcher, recipe).study(settings)
+    now = curves(setup, values)
     if setup.method == "knn":
         values = np.minimum(values, len(before.dataset.train))
     ghost = curves(replace(setup, study=before), values)
-    move = by_knob(len(scene.figure.data), "y", ghost.fits)
-    stroke = {"color": style.faded(style.FIT, 0.3), "width": 3}
-    scene.figure.add_trace(style.line("Before", ghost.grid, [], stroke, hoverinfo="skip"))
-    return Scene(scene.figure, replace(scene.motion, moves=(*scene.motion.moves, move)))
+    first = len(scene.figure.data)
+    x, y = farthest_from(ghost, now, AXIS)
+    moves = by_knob(first, "y", ghost.fits), by_knob(first + 1, "x", x), by_knob(first + 1, "y", y)
+    stroke = {"color": style.faded(style.FIT, 0.45), "width": 3}
+    line = style.line("Before", ghost.grid, [], stroke, hoverinfo="skip", showlegend=False)
+    scene.figure.add_traces([line, moving_label("Before", style.NEUTRAL, "top center")])
+    return Scene(scene.figure, replace(scene.motion, moves=(*scene.motion.moves, *moves)))

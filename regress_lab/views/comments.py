@@ -1,7 +1,7 @@
 """Sentences that respond to an error curve."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import numpy as np
 
@@ -24,31 +24,41 @@ def amount(variable: Variable, value: float) -> str:
     return f"{figures(value, 3)} {unit}".strip()
 
 
-def judge_knob(errors: ErrorCurve, symbol: str) -> Text:
-    return sentence([_judged(errors, at, symbol) for at in range(len(errors.values))])
+def judge_knob(errors: ErrorCurve, symbol: str, wild: Container[float] = ()) -> Text:
+    """`wild` holds the values whose curves cannot be the best."""
+    return sentence(
+        [_judged(errors, at, symbol, value in wild) for at, value in enumerate(errors.values)]
+    )
 
 
-def _judged(errors: ErrorCurve, position: int, symbol: str) -> str:
+def _judged(errors: ErrorCurve, position: int, symbol: str, is_wild: bool) -> str:
     value, best = errors.values[position], errors.best
     error, least = errors.validation[position], errors.least
     current, chosen = f"**{symbol} = {value:g}**", f"{symbol}\u00a0=\u00a0{best:g}"
     if np.isnan(error):
         cause = (
-            "is more rows than a fold trains on"
+            "is more rows than are left when some are held out"
             if symbol == "k"
             else "leaves some rows with no neighbour"
         )
         return f"{current} {cause}, so it has no validation error. The best is {chosen}."
+    if is_wild:
+        return (
+            f"{current} gives a curve that swings wildly or breaks off between the rows, where "
+            f"validation cannot see it. The best steady curve has {chosen}."
+        )
     if value == best:
+        if note := passed_over_note(errors):
+            return f"{current} is the best steady curve. {note}"
         at_edge = position == len(errors.values) - 1 or (position == 0 and symbol != "k")
-        edge = " It lies at the edge of the range." if at_edge else ""
+        edge = " It is at the end of the range that was tried." if at_edge else ""
         return f"{current} has the lowest validation error.{edge}"
     if error <= 1.02 * least:
         return f"{current} is about as good as the best, {chosen}: within 2% on validation."
     if error <= least + errors.validation_se[errors.best_index]:
         return (
             f"{current} has a validation error {error / least - 1:.0%} above that of the best, "
-            f"{chosen}. That is within one standard error, so it may be chance."
+            f"{chosen}. A gap that small may be chance."
         )
     fault = "follows the noise" if value < best else "smooths away real structure"
     if error >= 2 * least:
@@ -56,6 +66,15 @@ def _judged(errors: ErrorCurve, position: int, symbol: str) -> str:
     else:
         excess = f"{error / least - 1:.0%} above"
     return f"{current} {fault}: its validation error is {excess} that of the best, {chosen}."
+
+
+def passed_over_note(errors: ErrorCurve) -> str:
+    """Why the best is not at the bottom of the validation curve, if it is not."""
+    lowest = int(np.nanargmin(errors.validation))
+    return (
+        f"τ\u00a0=\u00a0{errors.values[lowest]:g} has a lower validation error, but its curve "
+        "swings wildly or breaks off between the rows."
+    ) * bool(errors.least > errors.validation[lowest] * (1 + 1e-9))
 
 
 def weak_fit_note(
@@ -66,8 +85,8 @@ def weak_fit_note(
     if len(shown.names) > 1 or len(everything.names) == 1 or not least > baseline / 2 > 0:
         return ""
     return (
-        f"At best, this variable alone removes {max(1 - least / baseline, 0):.0%} of the "
-        "baseline's error. Try another, or all of them."
+        f"Even at the best setting, this variable alone removes {max(1 - least / baseline, 0):.0%} "
+        "of the baseline's error. Try another variable, or all of them."
     )
 
 
@@ -87,10 +106,12 @@ def with_miss(outcome: Variable, loss: str, error: float, form: str = " ({})") -
 def units_note(setup: Setup) -> str:
     outcome = setup.dataset.outcome
     if setup.loss != "squared":
-        return f"The errors are those of the log of {plain(outcome.name)}." * outcome.log
-    logs = f" of the log of {plain(outcome.name)}" * outcome.log
+        return f"The misses are measured on the log of {plain(outcome.name)}." * outcome.log
+    logs = f", measured on the log of {plain(outcome.name)}" * outcome.log
+    root = "gives" if outcome.log else "is"
     return (
-        f"Each error is the mean of the squared misses{logs}. Its root (RMSE) is the typical miss."
+        f"Each error is the mean of the squared misses{logs}. "
+        f"Its square root (RMSE) {root} the typical miss."
     )
 
 
@@ -98,19 +119,19 @@ def gaps_note(study: Study) -> str:
     dataset = study.dataset
     gaps = int(np.isnan(dataset.X[dataset.train, 0]).sum()) if dataset.is_curve else 0
     return (
-        f"Gaps in {counted(gaps, 'training row')} are filled with the mean, and drawn there."
-        * bool(gaps)
-    )
+        f"This variable is missing in {counted(gaps, 'training row')}. "
+        "The fit and the chart use its mean there."
+    ) * bool(gaps)
 
 
 def sampling_note(study: Study, errors: ErrorCurve) -> str:
     rows, notes = len(study.dataset.train), []
     if rows > MOST_DRAWN:
-        notes.append(f"Charts draw a sample of the rows; fits use all {rows:,}.")
+        notes.append(f"The charts show only some of the rows. The fits use all {rows:,}.")
     if errors.sampled:
         notes.append(
-            f"The errors are estimated from a sample of {errors.sampled:,} held-out rows; "
-            "the band shows the uncertainty."
+            f"The errors are estimated from a sample of {errors.sampled:,} held-out rows. "
+            "The orange band shows how far off the validation error may be."
         )
     return " ".join(notes)
 

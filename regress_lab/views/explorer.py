@@ -16,7 +16,7 @@ from regress_lab.player.text import Readout, Text, readouts, words
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.layers import ALL_LAYERS, Layers
 from regress_lab.studies.study import Setup, Study
-from regress_lab.studies.tuning import including, references, tune
+from regress_lab.studies.tuning import including, references, tune, wild_between_rows
 from regress_lab.views.blocks import Control, Controls, Lookup, Panel, View, under_controls
 from regress_lab.views.canvas import fit_chart
 from regress_lab.views.comments import (
@@ -28,9 +28,10 @@ from regress_lab.views.comments import (
     units_note,
     weak_fit_note,
 )
-from regress_lab.views.knob import knob_slider
+from regress_lab.views.knob import TAU_LIMITS, knob_label, knob_slider
 from regress_lab.views.link import Link
 from regress_lab.views.model_choices import choose_options, choose_variables, tuned
+from regress_lab.views.pins import Compared, Pin, choose_pins, compare, errors_table
 from regress_lab.views.queries import cloud_query, curve_query, linked_query, rows_at
 
 Panels = Callable[[Setup, Slider], Iterable[Panel]]  # more to show, given the knob
@@ -39,7 +40,7 @@ Panels = Callable[[Setup, Slider], Iterable[Panel]]  # more to show, given the k
 @dataclass(frozen=True, eq=False)
 class _Explored:
     figure: LiveFigure
-    queries: Floats  # as the model sees them
+    queries: Floats  # as the dataset would hold them
     predictions: Floats  # (knob values, queries)
 
 
@@ -57,10 +58,19 @@ def explorer(
     setup, options = choose_options(link, method, chosen)
     if method == "knn":
         controls.append(_every_k(link, setup))
+    pins: list[Pin] = []
+    explored = cache(lambda: _explored(link, setup, study, brief, layers, pins))
     behind = options if "options" in layers else []
-    row = [each for each in controls + options if each.choice.key in layers and each not in behind]
-    explored = cache(partial(_explored, link, setup, study, brief, layers))
-    yield from under_controls(lambda: explored().figure, [], Controls(row, behind), brief)
+    row = [
+        each
+        for each in controls + options
+        if each.choice.key in layers and each not in behind and len(each.options) != 1
+    ]
+    shared = Controls(row, behind)
+    if "compare" in layers:
+        pins, overlay, buttons = choose_pins(link, setup, lambda: explored().figure.sliders[0])
+        shared = Controls([*row, overlay], behind, buttons)
+    yield from under_controls(lambda: explored().figure, [], shared, brief)
     shown = explored()
     knob = shown.figure.sliders[0]
     if {"rows", "query"} <= layers:
@@ -85,18 +95,18 @@ def _every_k(link: Link, setup: Setup) -> Control:
 
 
 def _explored(
-    link: Link, setup: Setup, everything: Study, brief: bool, layers: Layers
+    link: Link, setup: Setup, everything: Study, brief: bool, layers: Layers, pins: list[Pin]
 ) -> _Explored:
     """The sliders' values grow to hold those that the link names."""
     errors = tuned(setup, link.flag("every").value)
     if setup.method == "knn":
         wanted: float = link.whole("k", 1, int(errors.values[-1]), int(errors.best)).value
     else:
-        wanted = link.number("tau", [], errors.best, 1e-4, 1e4).value
+        wanted = link.number("tau", [], errors.best, *TAU_LIMITS).value
     errors = including(setup, errors, wanted)
     extra = linked_query(link, setup, errors.values)
-    draw = partial(_draw, setup, everything, errors, extra, brief, layers)
-    key = _draw, everything.key, errors.values, extra, brief, sorted(layers)
+    draw = partial(_draw, setup, everything, errors, extra, brief, layers, pins)
+    key = _draw, everything.key, errors.values, extra, brief, sorted(layers), pins
     return setup.remember(key, draw, "Drawing")
 
 
@@ -107,53 +117,74 @@ def _draw(
     extra: list[float],
     brief: bool,
     layers: Layers,
+    pins: list[Pin],
 ) -> _Explored:
-    name, values = setup.model.knob, errors.values
+    values, compared = errors.values, [compare(pin, setup) for pin in pins]
     if setup.dataset.is_curve:
         digits = 15 if everything.source.has_published_figures and not brief else 6
-        query = curve_query(setup, values, extra, digits, layers)
+        lines = [each.line() for each in compared]
+        query = curve_query(setup, errors, extra, digits, layers, lines)
     else:
         query = cloud_query(setup, values, layers)
-    by_neighbours = bool(setup.model.get_params().get("neighbors"))
-    label = "τ, the bandwidth, in neighbour distances" * by_neighbours
-    knob = knob_slider(name, values.tolist(), errors.best, label=label)
-    levels = references(setup, everything)
-    left: list[Part] = []
-    right: list[Part] = []
+    knob = knob_slider(setup.model.knob, values.tolist(), errors.best, label=knob_label(setup))
     asks = {"fit-chart", "query"} <= layers
+    left: list[Part] = [query.slider, query.sentence] * asks
     if "fit-chart" in layers:
-        left.append(fit_chart(setup, values, query.scene, "The fit, with the query point"))
-        left += [query.slider, query.sentence] * asks
+        left.insert(0, fit_chart(setup, values, query.scene, "The fit, among the rows"))
+    right = _about_errors(setup, everything, errors, knob, brief, layers, compared)
+    parts = [knob, *left, *right]
+    if left and any(isinstance(part, Chart) for part in right):
+        parts = [Columns([[knob, *left], right], [11, 9])]
+    figure = LiveFigure(parts, knob, query.slider if asks else None)
+    return _Explored(figure, query.rows, query.predictions)
+
+
+def _about_errors(
+    setup: Setup,
+    everything: Study,
+    errors: ErrorCurve,
+    knob: Slider,
+    brief: bool,
+    layers: Layers,
+    compared: list[Compared],
+) -> list[Part]:
+    levels = references(setup, everything)
+    parts: list[Part] = []
     if measured := named_errors(errors, layers):
-        right.append(_readouts(setup, measured, layers))
+        parts.append(_readouts(setup, measured, layers))
         if "error-chart" in layers:
-            scene = error_scene(errors, name, setup.loss, levels, layers=layers)
-            right.append(Chart.of("errors", scene, "The errors at every setting"))
+            rivals = [each.rival(setup) for each in compared if "Validation" in measured]
+            scene = error_scene(errors, knob.key, setup.loss, levels, layers=layers, rivals=rivals)
+            parts.append(Chart.of("errors", scene, "The errors at every setting"))
+        if compared:
+            parts.append(errors_table(knob, measured, compared, layers))
     if "best" in layers:
-        right.append(judge_knob(errors, KNOB_SYMBOLS[name]))
-    right += caption(
-        weak_fit_note(setup.study, everything, errors, levels) * ("levels" in layers),
+        wild = errors.values[wild_between_rows(errors, setup.dataset, setup.model)]
+        parts.append(judge_knob(errors, KNOB_SYMBOLS[knob.key], wild))
+    can_change = {"levels", "variable"} <= layers
+    on_other_rows = any(each.curve.sampled != errors.sampled for each in compared)
+    notes = caption(
+        "The compared fits are drawn only for one numeric variable."
+        * bool(compared and not setup.dataset.is_curve),
+        "LWR is scored on fewer rows than k-NN, so compare them only roughly." * on_other_rows,
+        weak_fit_note(setup.study, everything, errors, levels) * can_change,
         gaps_note(setup.study),
         sampling_note(setup.study, errors),
         "" if brief else units_note(setup),
     )
-    parts = [knob, *left, *right]
-    if left and measured and "error-chart" in layers:
-        parts = [Columns([[knob, *left], right], [11, 9])]
-    figure = LiveFigure(parts, knob, query.slider if asks else None)
-    return _Explored(figure, query.queries, query.predictions)
+    return [*parts, *notes]
 
 
 def _readouts(setup: Setup, errors: Mapping[str, Floats], layers: Layers) -> Text:
     folds = describe_folds(setup.study)
     helps = {
-        "Train": "The error on the rows that the curve was fitted to. It is usually too low, "
+        "Train": "The error on the rows that the model was fitted to. It is usually too low, "
         "because the model has already seen their answers.",
-        "Validation": f"The error on training rows held out in turn, by {folds}. "
+        "Validation": f"Each training row is predicted by a fit that has not seen it ({folds}). "
         "We choose the best setting by this error."
         + " The chart's grey lines are validation errors too."
         * ("levels" in layers),
-        "Test": "The error on rows that were kept back from everything.",
+        "Test": "The error on the test rows, which play no part in fitting or in choosing.",
     }
     miss = partial(typical_miss, setup.dataset.outcome, setup.loss)
     return readouts(

@@ -32,10 +32,14 @@ def _call(setup: Setup, knob: Slider) -> LiveFigure:
         imports += "from sklearn.pipeline import make_pipeline\n"
         imports += "from sklearn.preprocessing import StandardScaler\n"
     form = f"{imports}\nmodel = {model}\nmodel.fit(X_train, y_train).predict(X_test)"
+    dataset = setup.dataset
+    is_prepared = dataset.prepare or any(each.log for each in (dataset.outcome, *dataset.variables))
     note = Note(
         "Without ties, the numbers are the same. Where several rows tie for the last place, "
         "scikit-learn keeps whichever it meets first, so its answer changes when "
         "the rows are shuffled. Here the tied rows share the place equally."
+        + " X and y are as the page prepares them: with any logs taken, categories turned into "
+        "numbers and gaps filled." * is_prepared
     )
     return LiveFigure([code(form, k=words(knob.values)), note], knob)
 
@@ -68,9 +72,9 @@ def weights_compared(study: Study) -> LiveFigure:
         name = f"{weights.capitalize()} weights, k = 5"
         charts.append(Chart.of(f"sine_{weights}", fit_panel(fitted, name), name))
     note = Note(
-        "On this generated sine, every fifth point is disturbed. Distance weights pull the curve "
-        "through every point, those too. Whether that helps depends on the data. These are "
-        "validation errors, each at its best k:"
+        "On this generated sine, every fifth point has noise. Distance weights pull the curve "
+        "through every point, even the noisy ones. Whether that helps depends on the data. "
+        "These are mean squared errors on validation, each at its best k:"
     )
     rows = ["| Data | Uniform | Distance | Winner |", "|---|--:|--:|---|"]
     for each in {s.source.key: s for s in (sample_study("concrete", study), study)}.values():
@@ -78,5 +82,6 @@ def weights_compared(study: Study) -> LiveFigure:
         for label, part in list(parts.items())[: len(each.names)]:
             uniform, distance = (tune(part.usual("knn").changed(weights=w)).least for w in WEIGHTS)
             cells = f"{plain(each.source.table.name)}, {label}", figures(uniform), figures(distance)
-            rows.append(f"| {' | '.join(cells)} | {WEIGHTS[bool(distance < uniform)]} |")
+            winner = "neither" if cells[1] == cells[2] else WEIGHTS[bool(distance < uniform)]
+            rows.append(f"| {' | '.join(cells)} | {winner} |")
     return LiveFigure([ChartGrid(charts), note, Note("\n".join(rows))])

@@ -6,8 +6,10 @@ from typing import Any
 from regress_lab.charts.scene import Position
 from regress_lab.notation import exactly
 from regress_lab.player.figure import LiveFigure, Slider
+from regress_lab.studies.study import Setup
 from regress_lab.views.link import Link
 
+TAU_LIMITS = 1e-4, 1e4  # of what a link may ask for
 _LABELS = {"k": "k, the number of neighbours", "tau": "τ, the bandwidth, in standard deviations"}
 
 
@@ -17,6 +19,12 @@ def knob_slider(
     labels = list(map(exactly, values))
     kind: Any = "count" if name == "k" else "number"
     return Slider(key or name, label or _LABELS[name], values, labels, default, kind)
+
+
+def knob_label(setup: Setup) -> str:
+    if setup.model.get_params().get("neighbors"):
+        return "τ, the bandwidth, in neighbour distances"
+    return _LABELS[setup.model.knob]
 
 
 def stop_of(link: Link, slider: Slider) -> int:

@@ -14,7 +14,7 @@ from regress_lab.views.blocks import Control
 from regress_lab.views.link import Choice, Link, column_spellings
 
 METHODS = {"knn": "k-NN", "lwr": "LWR"}
-_DEGREES = {0: "Mean", 1: "Line", 2: "Parabola"}
+DEGREES = {0: "Mean", 1: "Line", 2: "Parabola"}
 _ALL = ("all",)  # no column's name can equal it
 
 
@@ -53,7 +53,7 @@ def choose_variables(link: Link, study: Study) -> tuple[Study, list[Control]]:
         link.one_of("second", others, None, spell),
         "Second variable",
         lambda name: name or "None",
-        help="With two variables, the fit is a surface.",
+        help="With two numeric variables, the fit is drawn as a coloured map.",
     )
     chosen = [name for name in (variable.value, second.choice.value) if name]
     return study.select(chosen), [first, second]
@@ -69,7 +69,7 @@ def choose_options(link: Link, method: str, study: Study) -> tuple[Setup, list[C
         link.one_of("loss", list(LOSSES), "squared"),
         "Error",
         lambda name: LOSS_NAMES[name].capitalize(),
-        help="How a miss is counted; s is the true value and ŝ the prediction.",
+        help="How each miss is counted. In the formula, s is the true value and ŝ the prediction.",
     )
     model = KNN(1, **options) if method == "knn" else LWR(**options)
     return Setup(study, model, loss.choice.value), [*controls, loss]
@@ -81,7 +81,7 @@ def _knn_options(link: Link, study: Study) -> list[Control]:
         link.one_of("weights", ["uniform", "distance"], "uniform"),
         "Weights",
         str.capitalize,
-        help="Uniform: every neighbour counts equally. Distance: each counts as 1/distance.",
+        help="Uniform: all neighbours count equally. Distance: each counts as 1/distance.",
     )
     scale = Control(
         "toggle",
@@ -100,25 +100,27 @@ def _lwr_options(link: Link, study: Study) -> list[Control]:
         "segments",
         link.one_of("degree", degrees, 1),
         "Local fit",
-        _DEGREES.__getitem__,
-        help="What is fitted around each query: a polynomial of degree 0, 1 or 2.",
+        DEGREES.__getitem__,
+        help="The shape that is fitted to the rows near each query.",
     )
     kernel = Control(
         "list",
         link.one_of("kernel", list(KERNELS), "gaussian"),
         "Kernel",
         str.capitalize,
-        help="How weight falls with distance. All but the Gaussian end at τ.",
+        help="How a row's weight falls with its distance. The Gaussian never reaches 0. The "
+        "others give no weight beyond the bandwidth.",
     )
     neighbors = Control(
         "number",
         link.whole("neighbors", 0, fewest_fitted_rows(study), 0),
         "Bandwidth from neighbours",
-        help="With m above 0, the bandwidth is τ times the distance to the m-th nearest row, "
-        "so it widens where the data are sparse.",
+        help="At 0, the bandwidth is the same everywhere. At 20, say, it is τ times the distance "
+        "to the 20th nearest row, so it widens where there are few rows.",
     )
     ridges = link.number("ridge", [0, 0.001, 0.01, 0.1, 1], 0.0, 0, 1e6)
-    ridge = Control("list", ridges, "Ridge", exactly, help="Shrinks the local slopes.")
+    calming = "Pulls the local slopes towards 0, which calms a wild curve."
+    ridge = Control("list", ridges, "Ridge", exactly, help=calming)
     robust = Control(
         "toggle",
         link.flag("robust"),

@@ -7,7 +7,7 @@ from functools import partial
 from regress_lab.player.figure import LiveFigure, Note
 from regress_lab.player.markup import plain
 from regress_lab.studies.study import Study
-from regress_lab.views.bias_variance import bias_and_variance
+from regress_lab.views.bias_variance import bias_view
 from regress_lab.views.blocks import Controls, View
 from regress_lab.views.costs import costs
 from regress_lab.views.data_choices import Visit
@@ -17,7 +17,6 @@ from regress_lab.views.hero import HEADLINE, hero
 from regress_lab.views.knn_notes import knn_panels
 from regress_lab.views.link import Choice, Link
 from regress_lab.views.lwr_notes import lwr_panels
-from regress_lab.views.model_choices import method_control
 from regress_lab.views.overview import scatter_grid
 from regress_lab.views.smooth import about_all_rows, smooth_view
 from regress_lab.views.stems import stem_plots
@@ -44,12 +43,6 @@ def _own_data(study: Study) -> str:
     return ""
 
 
-def _bias(link: Link, visit: Visit) -> View:
-    method = method_control(link)
-    yield Controls([method])
-    yield bias_and_variance(visit.study, method.choice.value)
-
-
 def _all_topics(link: Link, visit: Visit) -> View:
     yield from folds_view(link, visit)
     for name in "bias", "time", "costs":
@@ -63,7 +56,11 @@ TOPICS = {  # of Validation: each one's label and screen
     "folds": ("Folds", Screen(_FOLDS, folds_view)),
     "bias": (
         "Bias and variance",
-        Screen("Why is the best k or τ in the middle?", _bias, _own_data),
+        Screen(
+            "Why is the best k or τ in the middle?",
+            lambda link, visit: bias_view(link, visit.study),
+            _own_data,
+        ),
     ),
     "time": (
         "Time order",

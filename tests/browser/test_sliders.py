@@ -185,13 +185,23 @@ def test_a_move_shows_the_cores_curve_and_keeps_the_chart_and_its_zoom(page):
     numbers = pd.read_csv(io.BytesIO(download.value.path().read_bytes())).query("series == 'k-NN'")
     assert_allclose(numbers["y"], model.predict(numbers["x"].to_numpy()), 1e-9)
 
+    # A double click undoes the zoom, and is no click. A single one still moves the query.
+    page.mouse.dblclick(box["x"] + 450, box["y"] + 150)
+    page.wait_for_function(f"{PLOT}._fullLayout.xaxis.range[0] < 5")
+    page.wait_for_timeout(1000)
+    assert trace(page, "Query")[0] == [query] and "query" not in page.url
+    page.evaluate(f"Plotly.relayout({PLOT}, {{'xaxis.range': [30, 50]}})")
+    page.mouse.click(box["x"] + 300, box["y"] + 150)
+    page.wait_for_url(re.compile(r"query=[34]\d"))
 
-def test_on_a_phone_the_knob_stays_above_the_error_chart(new_page):
+
+def test_on_a_phone_the_knob_and_both_charts_share_the_screen(new_page):
     page = new_page(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
     visit(page, "/knn")
     expect(page.locator(".st-key-fit")).to_be_in_viewport(ratio=0.99)
-    page.locator(".st-key-errors").evaluate("chart => chart.scrollIntoView({block: 'end'})")
-    expect(page.locator(".st-key-k")).to_be_in_viewport(ratio=0.99)
+    page.locator(".st-key-query").evaluate("slider => slider.scrollIntoView({block: 'end'})")
+    for part in ".st-key-k", ".st-key-fit", ".st-key-errors", ".live-readouts":
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_large_screen_gets_larger_charts(new_page):

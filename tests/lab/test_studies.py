@@ -12,7 +12,6 @@ from regress_lab.player.chart import Chart
 from regress_lab.settings import Settings
 from regress_lab.studies import fits
 from regress_lab.studies.columns import opening_variable
-from regress_lab.studies.explanation import explain_at, rows_behind
 from regress_lab.studies.folds import map_folds
 from regress_lab.studies.nearest import nearest_rows
 from regress_lab.studies.study import Setup, Source
@@ -52,14 +51,12 @@ def test_every_frame_is_what_a_plain_fit_gives(model, values, logged, rng):
 
 
 @pytest.mark.parametrize(("model", "values"), MODELS, ids=repr)
-def test_the_surface_and_the_rows_behind_a_prediction(model, values, rng):
+def test_the_surface_is_what_a_plain_fit_gives(model, values, rng):
     setup = Setup(study_of(rng, rows=50), model)
     cloud, last = fits.cloud(setup, values), fits.fit(setup).at(values[-1])
     scene = cloud_scene(cloud, nearest_rows(setup, np.array(values), cloud.test.X))
     surface = numbers_of(scene, len(values) - 1).query("series == 'Fit'")
     assert_allclose(surface["z"], last.predict(surface[["x", "y"]].to_numpy()), 1e-9)
-    rows = rows_behind(setup.dataset, explain_at(setup, values[-1], cloud.test.X[0]))
-    assert_allclose(rows["weight"] @ rows["y"], cloud.test_predictions[-1, 0], 1e-9)
 
 
 @pytest.mark.parametrize(

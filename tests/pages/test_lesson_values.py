@@ -104,10 +104,10 @@ def test_the_scikit_learn_call_follows_the_settings():
 
 
 def test_shuffled_folds_flatter_a_random_walk():
-    app = open_link("/validation?data=walk")
-    left, right = (figure["layout"]["yaxis"]["range"] for figure in figures_of(app)[-3:-1])
+    app = open_link("/validation?data=walk&topic=time")
+    left, right = (figure["layout"]["yaxis"]["range"] for figure in figures_of(app))
     assert left == right
-    found = re.findall(r"scores \*\*([\d.]+)\*\*", text_of(app))
+    found = re.findall(r"(?:only|then) \*\*([\d.]+)\*\*", text_of(app))
     shuffled, forward = map(float, found[-2:])
     assert forward > 10 * shuffled
 

@@ -1,12 +1,14 @@
 """A link's settings, shown as widgets."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from regress_lab.player.markup import plain
 from regress_lab.ui.visitor.address import edited, update
-from regress_lab.views.blocks import Control, Controls
+from regress_lab.views.blocks import Button, Control, Controls
 from regress_lab.views.link import Choice
 
 T = TypeVar("T")
@@ -41,18 +43,32 @@ def show_choice(
 
 
 def show_controls(controls: Controls) -> None:
-    """The options come before any toggle, which looks best at the end of the row."""
+    """Toggles look best at the end of the row."""
     toggles = [control for control in controls.shown if control.kind == "toggle"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for control in controls.shown:
             if control.kind != "toggle":
-                _show(control, width=210)
+                _show(control, width=180 if controls.buttons else 210)
         if controls.options:
             with st.popover("Options", icon=":material/tune:"):
                 for control in controls.options:
                     _show(control)
+        for button in controls.buttons:
+            st.button(
+                plain(button.label),
+                button.key,
+                button.help,
+                partial(_press, button),
+                icon=f":material/{button.icon}:",
+                disabled=button.disabled,
+            )
         for control in toggles:
             _show(control)
+
+
+def _press(button: Button) -> None:
+    update({})
+    button.press()
 
 
 def _show(control: Control, width: Any = "stretch") -> None:
