@@ -6,26 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from regress_core import LWR, ErrorCurve, LeastSquares, Mean
+from regress_core import ErrorCurve, LeastSquares, Mean
 from regress_core.engine import (
     LOSSES,
-    LocalRegressor,
+    Floats,
     at_values,
     column_scales,
     curve_by_plan,
     score,
 )
-from regress_lab.studies.fits import GRID_POINTS
+from regress_lab.studies.fits import GRID_POINTS, fitted_model
 from regress_lab.studies.knobs import k_values, largest_k, round_up, tau_values
 from regress_lab.studies.progress import in_shares, report
 from regress_lab.studies.study import Setup, Study, remembered
-from regress_lab.tables.dataset import Dataset
 
 USUAL_K = 40
 SWEEP_K = 20
 STEMS_A_PAGE = 16
 MOST_SWEPT = 12  # beyond this, the best single variable is left to the Variables page
-WILD_SWING = 0.5  # in standard deviations of the target
+WILD_SWING = 0.5
 
 
 @dataclass(frozen=True)
@@ -76,43 +75,47 @@ def score_values(setup: Setup, values: np.ndarray) -> ErrorCurve:
     dataset, (model, values) = setup.dataset, at_values(setup.model, values)
     plan = dataset.plan.limited(setup.scored_rows, dataset.settings.seed)
     learn = partial(dataset.fit, model)
-    knob, loss = model.knob, setup.loss
-    errors = curve_by_plan(learn, dataset.X, dataset.y, plan, knob, values, loss, report)
-    return with_steady_best(errors, dataset, model)
+    return curve_by_plan(learn, dataset.X, dataset.y, plan, model.knob, values, setup.loss, report)
 
 
-def with_steady_best(errors: ErrorCurve, dataset: Dataset, model: LocalRegressor) -> ErrorCurve:
-    """Validation sees a curve only at the rows, so it can choose one that is wild between them."""
-    wild = wild_between_rows(errors, dataset, model)
+def steadied(setup: Setup, errors: ErrorCurve) -> ErrorCurve:
+    """With the best of the curves that are not wild between the rows, where validation is blind.
+
+    This is for pages that draw a curve and let a query go anywhere. It can cost much accuracy at
+    the rows, so rankings and verdicts keep to validation's own choice.
+    """
+    wild = wild_between_rows(setup, errors)
     if not wild[errors.best_index]:
         return errors
     best = np.nanargmin(np.where(wild, np.nan, errors.validation))
     return replace(errors, best=errors.values[best].item())
 
 
-def wild_between_rows(errors: ErrorCurve, dataset: Dataset, model: LocalRegressor) -> np.ndarray:
-    """Which values give a curve that breaks off between two training rows, or swings there.
-
-    A swing is how far it goes above or below its own heights at both of those rows. What the
-    calmest curve swings too is the data's shape, so only the excess counts.
-    """
-    if not (isinstance(model, LWR) and dataset.is_curve):  # k-NN stays within its rows' targets
+def wild_between_rows(setup: Setup, errors: ErrorCurve) -> np.ndarray:
+    """What even the calmest curve swings is the data's shape, so only the excess counts."""
+    if setup.method == "knn" or not setup.dataset.is_curve:  # k-NN stays among its rows' targets
         return np.zeros(len(errors.values), bool)
-    fitted = dataset.fit(model, dataset.train).model
-    assert isinstance(fitted, LWR)
-    x = np.unique(fitted.X_[:, 0])
+    swings = _swings(setup, errors.values)
+    return swings > swings[np.isfinite(errors.validation)].min() + WILD_SWING
+
+
+@remembered("Checking the curves")
+def _swings(setup: Setup, values: np.ndarray) -> Floats:
+    """How far each curve goes, between two training rows, above or below its heights at both.
+
+    It is in standard deviations of the target, and infinite for a curve that breaks off.
+    """
+    model = fitted_model(setup)
+    x = np.unique(model.X_[:, 0])
     grid, step = np.linspace(x[0], x[-1], GRID_POINTS, retstep=True)
     after = np.searchsorted(x, grid)
     places = np.c_[grid, x[np.maximum(after - 1, 0)], x[after]]
     places = places[places[:, 2] - places[:, 1] > step]  # no chart could show a narrower gap
-    if len(places) == 0:
-        return np.zeros(len(errors.values), bool)
     distinct, at = np.unique(places, return_inverse=True)
-    between, left, right = fitted.predict_path(distinct, errors.values).T[at.T]
+    between, left, right = model.predict_path(distinct, values).T[at.T]
     steady = np.clip(between, np.minimum(left, right), np.maximum(left, right))
-    swings = np.nan_to_num(np.abs(between - steady), nan=np.inf, posinf=np.inf).max(axis=0)
-    calmest = swings[np.isfinite(errors.validation)].min()
-    return swings > calmest + WILD_SWING * column_scales(fitted.y_[:, None])[0]
+    swings = np.abs(between - steady) / column_scales(model.y_[:, None])[0]
+    return np.where(np.isnan(swings), np.inf, swings).max(axis=0, initial=0)
 
 
 def score_every_k(setup: Setup) -> ErrorCurve:
@@ -152,7 +155,7 @@ def alone(setup: Setup) -> list[Setup]:
 
 @remembered("Trying each variable")
 def sweep(setup: Setup, every_k: bool) -> list[ErrorCurve]:
-    """Each variable alone, as its own page has it or, without `every_k`, to `SWEEP_K`."""
+    """Each variable alone, over its own page's range or, without `every_k`, to `SWEEP_K`."""
     if setup.method == "knn" and not every_k:
         ks = np.arange(1, min(len(setup.dataset.train), SWEEP_K) + 1)
         return in_shares(lambda each: score_values(each, ks), alone(setup))

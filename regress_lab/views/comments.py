@@ -72,7 +72,8 @@ def passed_over_note(errors: ErrorCurve) -> str:
     """Why the best is not at the bottom of the validation curve, if it is not."""
     lowest = int(np.nanargmin(errors.validation))
     return (
-        f"τ\u00a0=\u00a0{errors.values[lowest]:g} has a lower validation error, but its curve "
+        f"τ\u00a0=\u00a0{errors.values[lowest]:g} has a lower validation error, "
+        f"{figures(errors.validation[lowest])}, but its curve "
         "swings wildly or breaks off between the rows."
     ) * bool(errors.least > errors.validation[lowest] * (1 + 1e-9))
 
@@ -81,11 +82,11 @@ def weak_fit_note(
     shown: Study, everything: Study, errors: ErrorCurve, levels: Mapping[str, float]
 ) -> str:
     """A ragged curve may be the variable's fault, and no setting's."""
-    least, baseline = errors.least, levels["Mean baseline"]
+    least, baseline = np.nanmin(errors.validation), levels["Mean baseline"]
     if len(shown.names) > 1 or len(everything.names) == 1 or not least > baseline / 2 > 0:
         return ""
     return (
-        f"Even at the best setting, this variable alone removes {max(1 - least / baseline, 0):.0%} "
+        f"At best, this variable alone removes {max(1 - least / baseline, 0):.0%} "
         "of the baseline's error. Try another variable, or all of them."
     )
 

@@ -16,7 +16,7 @@ from regress_lab.player.text import Readout, Text, readouts, words
 from regress_lab.studies.folds import describe_folds
 from regress_lab.studies.layers import ALL_LAYERS, Layers
 from regress_lab.studies.study import Setup, Study
-from regress_lab.studies.tuning import including, references, tune, wild_between_rows
+from regress_lab.studies.tuning import including, references, steadied, tune, wild_between_rows
 from regress_lab.views.blocks import Control, Controls, Lookup, Panel, View, under_controls
 from regress_lab.views.canvas import fit_chart
 from regress_lab.views.comments import (
@@ -103,7 +103,7 @@ def _explored(
         wanted: float = link.whole("k", 1, int(errors.values[-1]), int(errors.best)).value
     else:
         wanted = link.number("tau", [], errors.best, *TAU_LIMITS).value
-    errors = including(setup, errors, wanted)
+    errors = steadied(setup, including(setup, errors, wanted))
     extra = linked_query(link, setup, errors.values)
     draw = partial(_draw, setup, everything, errors, extra, brief, layers, pins)
     key = _draw, everything.key, errors.values, extra, brief, sorted(layers), pins
@@ -159,7 +159,7 @@ def _about_errors(
         if compared:
             parts.append(errors_table(knob, measured, compared, layers))
     if "best" in layers:
-        wild = errors.values[wild_between_rows(errors, setup.dataset, setup.model)]
+        wild = errors.values[wild_between_rows(setup, errors)]
         parts.append(judge_knob(errors, KNOB_SYMBOLS[knob.key], wild))
     can_change = {"levels", "variable"} <= layers
     on_other_rows = any(each.curve.sampled != errors.sampled for each in compared)

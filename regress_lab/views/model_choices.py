@@ -9,7 +9,7 @@ from regress_lab.notation import exactly
 from regress_lab.studies.columns import opening_variable
 from regress_lab.studies.folds import fewest_fitted_rows
 from regress_lab.studies.study import Setup, Study
-from regress_lab.studies.tuning import score_every_k, tune
+from regress_lab.studies.tuning import score_every_k, steadied, tune
 from regress_lab.views.blocks import Control
 from regress_lab.views.link import Choice, Link, column_spellings
 
@@ -132,4 +132,4 @@ def _lwr_options(link: Link, study: Study) -> list[Control]:
 
 def tuned(setup: Setup, every: bool) -> ErrorCurve:
     """The error curve, over `every` k if the visitor asked for that."""
-    return score_every_k(setup) if setup.method == "knn" and every else tune(setup)
+    return score_every_k(setup) if setup.method == "knn" and every else steadied(setup, tune(setup))

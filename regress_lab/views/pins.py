@@ -22,7 +22,7 @@ from regress_lab.player.text import Text, keyed_table, words
 from regress_lab.studies.fits import curves
 from regress_lab.studies.layers import Layers
 from regress_lab.studies.study import Setup
-from regress_lab.studies.tuning import including, tune
+from regress_lab.studies.tuning import including, steadied, tune
 from regress_lab.views.blocks import Button, Control
 from regress_lab.views.knob import TAU_LIMITS, stop_of
 from regress_lab.views.link import Link
@@ -168,7 +168,7 @@ def compare(pin: Pin, live: Setup) -> Compared:
     if setup.scored_rows > live.scored_rows:
         setup = replace(setup, most=live.scored_rows)
     errors = tune(setup)
-    value = pin.value or errors.best
+    value = pin.value or steadied(setup, errors).best
     name = _name(setup, value, live)
     return Compared(name, setup, value, pin.stroke, including(setup, errors, value))
 

@@ -17,7 +17,7 @@ from regress_lab.studies import fits
 from regress_lab.studies.layers import ALL_LAYERS
 from regress_lab.studies.resampling import true_curve
 from regress_lab.studies.study import Source
-from regress_lab.studies.tuning import including, tune
+from regress_lab.studies.tuning import steadied, sweep, tune
 from regress_lab.tables.samples import BUILT_IN
 from regress_lab.tables.table import Table
 from regress_lab.views.bias_variance import bias_view
@@ -125,17 +125,30 @@ def test_no_variable_of_concrete_opens_on_a_wild_curve(options):
     study = sample("concrete")
     for name in study.names:
         setup = study.usual("lwr").on([name]).changed(**options)
-        model, errors = fits.fitted_model(setup), tune(setup)
+        model, errors = fits.fitted_model(setup), steadied(setup, tune(setup))
         curve = model.predict_path(np.linspace(model.X_.min(), model.X_.max(), 3000), [errors.best])
         assert curve.min() > 0 and curve.max() < 90, name
-        assert including(setup, errors, 0.0283).best == errors.best
 
 
 def test_a_hump_in_a_gap_is_the_datas_shape_and_not_wild(rng):
     x = np.r_[rng.uniform(-5, -3, 40), rng.uniform(3, 5, 40)]
     study = own_study(pd.DataFrame({"x": x, "y": rng.normal(-(x**2), 0.3)}))
-    errors = tune(study.usual("lwr").changed(degree=2))
-    assert errors.least == np.nanmin(errors.validation)
+    setup = study.usual("lwr").changed(degree=2)
+    assert steadied(setup, tune(setup)).best == tune(setup).best
+
+
+def test_far_rows_calm_the_drawn_curve_but_do_not_cost_a_variable_its_rank(rng):
+    x = np.r_[rng.uniform(0, 5, 200), 60, 61]
+    frame = pd.DataFrame({"x": x, "y": rng.normal(np.sin(2 * x), 0.2)})
+    setup = own_study(frame, test_share=0, folds="loo").usual("lwr")
+    assert sweep(setup, True)[0].least < 0.1 < steadied(setup, tune(setup)).least
+
+
+def test_rows_without_a_gap_leave_validations_choice_alone(rng):
+    x = np.linspace(0, 5, 1500)
+    frame = pd.DataFrame({"x": x, "y": rng.normal(np.sin(x), 0.2)})
+    setup = own_study(frame, test_share=0, folds=2).usual("lwr")
+    assert steadied(setup, tune(setup)) is tune(setup)
 
 
 def test_a_tau_that_leaves_no_row_near_the_query_says_so():
@@ -146,6 +159,7 @@ def test_a_tau_that_leaves_no_row_near_the_query_says_so():
     usual, own = words_at(query=76), words_at(query=76, tau=0.028)
     assert "47.91" in usual and "has a lower validation error" in usual and "near" not in usual
     assert "-380" in own and "no training row is near" in own and "swings wildly" in own
+    assert "best steady curve has τ\u00a0=\u00a00.3." in words_at(tau=0.0283)
     assert "near" not in words_at(query=28, tau=0.028)
     assert "no prediction" in words_at(query=76, tau=0.1, kernel="tricube")
     assert "no training row is near" in words_at(second="cement", tau=0.0001)
