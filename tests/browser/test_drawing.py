@@ -135,3 +135,7 @@ def test_too_few_points_and_too_many_get_a_sentence_and_lose_nothing(page):
     holds(page, full.points)
     page.get_by_label("Start again from a shape").select_option("One outlier")
     holds(page, SHAPES["outlier"][1].points)
+    page.go_back()
+    holds(page, [(5, 1), (5, 4), (5, 8), *quick])
+    hand.button("Undo")
+    holds(page, SHAPES["outlier"][1].points)

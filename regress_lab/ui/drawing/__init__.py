@@ -11,9 +11,9 @@ from regress_lab.ui.visitor import address
 from regress_lab.views.canvas import Canvas
 from regress_lab.views.knob import position_of
 
-_KEY, _HEARD = "drawing_tools", "last change of the drawing"
+_HEARD = "last change of the drawing"
 _tools = st.components.v2.component(
-    _KEY,
+    "drawing_tools",
     isolate_styles=False,
     **{
         kind: Path(__file__).with_name(f"tools.{kind}").read_text(encoding="utf-8")
@@ -31,8 +31,10 @@ _RULES = {
 
 
 def drawing_tools(canvas: Canvas, figure: LiveFigure) -> None:
+    key = f"drawing_tools_{canvas.key}"
+
     def store() -> None:
-        change = st.session_state[_KEY]["change"]
+        change = st.session_state[key]["change"]
         st.session_state[_HEARD] = change["at"]
         changed = drawing.Drawing.of(change["points"], change["before"])
         address.catch_up()
@@ -44,7 +46,7 @@ def drawing_tools(canvas: Canvas, figure: LiveFigure) -> None:
         "points": canvas.drawing.points,
         "heard": st.session_state.get(_HEARD),
     }
-    _tools(key=_KEY, data=data | _RULES, on_change_change=store)
+    _tools(key=key, data=data | _RULES, on_change_change=store)
 
 
 def _held_sliders(figure: LiveFigure, changed: drawing.Drawing) -> dict[str, str]:

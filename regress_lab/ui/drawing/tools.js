@@ -1,14 +1,17 @@
 // Adds, moves and deletes the points of a drawing, and tells the server of each change.
 
 const SLIP = 5; // pixels that a click or a tap may wander without becoming a drag
-const undoable = {}; // each drawing's earlier points, which outlast a change of page
+const histories = {}; // each drawing's latest and earlier points, which outlast a change of page
 
 const asText = (points) => points.map(String).sort().join(" ");
 
 function createTools(root, rules) {
   const [paper, status, shapes] = ["svg", "p", "select"].map((name) => root.querySelector(name));
   const { erase, undo, clear } = root.querySelector(".tools").children;
-  const earlier = (undoable[rules.name] ??= []);
+  const history = (histories[rules.name] ??= { latest: rules.points, earlier: [] });
+  const { earlier } = history;
+  // The browser's Back button may have brought older points. Undo then returns to the latest.
+  if (asText(history.latest) !== asText(rules.points)) earlier.push(history.latest);
   const [low, high] = rules.axis;
   const finger = matchMedia("(pointer: coarse)").matches;
   const tools = { name: rules.name };
@@ -29,6 +32,7 @@ function createTools(root, rules) {
   }
 
   function show(refusal) {
+    history.latest = points;
     // A touch ends if its circle is taken away, so circles are reused.
     while (paper.children.length > points.length) paper.lastChild.remove();
     points.forEach(([x, y], i) => {
