@@ -11,7 +11,7 @@ from regress_core import KNN, LWR, AutoLocal, ErrorCurve, LeastSquares, Mean
 from regress_core.engine import Fitted, Learn, Regressor, Rows, column_scales, curve_by_plan
 from regress_lab.analysis.repeats import best_season, fit_repeat, season_lengths
 from regress_lab.notation import figures
-from regress_lab.studies.knobs import rough_values
+from regress_lab.studies.knobs import affordable_queries, rough_values
 from regress_lab.studies.study import Model, Setup, Study
 from regress_lab.studies.tuning import tune
 from regress_lab.tables.dataset import Dataset
@@ -55,7 +55,8 @@ def learner(dataset: Dataset, name: str, tuning_rows: Rows) -> Learn:
     model: Regressor = LeastSquares() if name == "line" else Mean()
     if name in VARIANTS and dataset.can_validate(tuning_rows):
         inner = _unit_free(dataset).trained_on(tuning_rows)
-        plan = inner.plan.limited(FOLD_TUNING_ROWS, inner.settings.seed).only_validation()
+        scored = min(FOLD_TUNING_ROWS, affordable_queries(inner, VARIANTS[name][0]))
+        plan = inner.plan.limited(scored, inner.settings.seed).only_validation()
         values = rough_values(inner, name)
         curves = [
             curve_by_plan(partial(inner.fit, each), inner.X, inner.y, plan, each.knob, values)
@@ -78,15 +79,20 @@ class Setting:
         return getattr(self.model, self.model.knob)
 
     def sentence(self, dataset: Dataset) -> str:
-        symbol, page = ("k", "k-NN") if isinstance(self.model, KNN) else ("τ", "Locally weighted")
-        edge = ", which is at the edge of its range" * self.at_edge
+        is_knn = isinstance(self.model, KNN)
+        edge = ", at the edge of the range tried" * self.at_edge
+        page = "k-NN" if is_knn else "Locally weighted"
+        uses = (
+            f"It uses k = {self.value:g}, the number of neighbours{edge}."
+            if is_knn
+            else f"It uses τ = {self.value:g}, the bandwidth in standard deviations{edge}."
+        )
         if any(each.cycles for each in dataset.variables) or np.isnan(dataset.X).any():
-            return f"It uses {symbol} = {self.value:g}{edge}."  # the page sees fewer columns
+            return uses  # the page sees fewer columns
         logs = " on the log scale" * dataset.outcome.log
         return (
-            f"It uses {symbol} = {self.value:g}{edge}. The {page} page gives "
-            f"{figures(self.rmse, 3)}{logs} for that, on the rows that chose it; here each fold "
-            f"chose its own {symbol}."
+            f"{uses} On the {page} page its RMSE is {figures(self.rmse, 3)}{logs}; the test here "
+            "is stricter, since no scored row helped to choose the setting."
         )
 
 

@@ -10,7 +10,6 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 from threadpoolctl import ThreadpoolController
 
@@ -23,13 +22,13 @@ from regress_lab.analysis.effects import Effects, find_effects
 from regress_lab.analysis.errors import Error
 from regress_lab.analysis.future import next_rows
 from regress_lab.analysis.importance import error_rises
-from regress_lab.analysis.predictions import Predictions
+from regress_lab.analysis.predictions import Outlook, Predictions
 from regress_lab.analysis.predictor import Predictor
 from regress_lab.analysis.questions import Question
 from regress_lab.analysis.routing import predict_rows
 from regress_lab.analysis.scores import Score, cross_validate, score_test_rows
 from regress_lab.analysis.sentences import about_the_question, about_the_verdict
-from regress_lab.analysis.verdict import Verdict, in_sentence, judge, with_unit
+from regress_lab.analysis.verdict import Verdict, in_sentence, judge, looking_ahead, with_unit
 from regress_lab.settings import ModelChoice, Reading, Settings
 from regress_lab.studies.explanation import Explanation, explain
 from regress_lab.studies.progress import Watcher, unwatched
@@ -58,8 +57,7 @@ class Analysis:
         self.question = questions.question_of(self.dataset.settings)
         self.scores: dict[str, Score] = {}  # those computed so far
         self._in_full: dict[str, Score] = {}  # held here too, as the cache may let one go
-        self._asked: dict[Question, Analysis] = {}
-        self._spread = 1.0  # of the new rows' likely error, against the validated one
+        self._outlook: Outlook | None = None  # of the later rows in hand, if there are any
         self._known = study.source.known.get(self.dataset.task, {})
         work = partial(structure_of, self.table, study.dataset)
         self.structure = structure or self._step(("structure",), "Looking at the rows", work)
@@ -90,23 +88,34 @@ class Analysis:
         return self._in_full[name]
 
     def quoted(self, name: str) -> Error:
-        return self.in_full(name).error.times(self._spread)
+        return self.in_full(name).error.times(self._outlook.spread if self._outlook else 1)
+
+    def off_by(self, name: str) -> str:
+        """The error to quote, in words. A forecast's depends on how far ahead it looks."""
+        horizon = self._outlook.horizon if self._outlook else self.in_full(name).horizon
+        return with_unit(self.dataset, self.quoted(name)) + looking_ahead(self.dataset, horizon)
 
     @property
     def error(self) -> Error:
         """The error to quote for the model that predicts."""
         return self.quoted(self.model)
 
-    @cached_property
+    @property
     def verdict(self) -> Verdict:
-        work = partial(judge, self._blind, [self.score(name) for name in self.titles], self.quoted)
-        return self._step(("verdict", self._spread), "Comparing the models", work)
+        name = self._comparison.recommended
+        headline = f"Use {in_sentence(name)}: it is typically off by {self.off_by(name)}."
+        return replace(self._comparison, headline=headline)
+
+    @cached_property
+    def _comparison(self) -> Verdict:
+        work = partial(judge, self._blind, [self.score(name) for name in self.titles])
+        return self._step(("verdict",), "Comparing the models", work)
 
     @property
     def model(self) -> str:
         """The model that predicts: the recommended one, unless the settings name another."""
         wanted = self.dataset.settings.model
-        return wanted if wanted in self.titles else self.verdict.recommended
+        return wanted if wanted in self.titles else self._comparison.recommended
 
     @cached_property
     def test(self) -> Score | None:
@@ -166,37 +175,35 @@ class Analysis:
         return self._step(("effects", self.model), "Finding the effects", work)
 
     @cached_property
-    def choices(self) -> dict[Question, Settings]:
-        """The questions that this table can be asked, and the settings that ask each."""
-        every = questions.settings_by_question(self.structure, self.dataset.settings)
+    def others(self) -> list["Analysis"]:
+        """The analyses of the other questions that this table can be asked."""
+        found, every = [], questions.settings_by_question(self.structure, self.dataset.settings)
         for question, settings in every.items():
             if question != self.question:
                 with contextlib.suppress(InputError):  # such as too few subjects to hold some out
                     study = self.study.source.study(replace(settings, model="recommended"))
                     study = study.without_test_rows() if self.study.hidden_test_rows else study
-                    model = self.dataset.settings.model
-                    self._asked[question] = Analysis(study, model, self.structure)
-        return {key: each for key, each in every.items() if key in (self.question, *self._asked)}
+                    found.append(Analysis(study, self.dataset.settings.model, self.structure))
+        return found
+
+    @property
+    def choices(self) -> dict[Question, Settings]:
+        """The questions that this table can be asked, and the settings that ask each."""
+        return {
+            question: self.asking(question).dataset.settings
+            for question in questions.QUESTIONS
+            if self.asking(question).question == question
+        }
 
     def asking(self, question: Question) -> "Analysis":
         """The same table's analysis for another question, if it can be asked that."""
-        return self._asked.get(question, self) if self.choices else self
-
-    @property
-    def others(self) -> list["Analysis"]:
-        return [self.asking(each) for each in self.choices if each != self.question]
+        return next((each for each in self.others if each.question == question), self)
 
     def led_by(self, predictions: Predictions) -> "Analysis":
-        """The analysis that speaks for most of these rows, unless the split was stated."""
-        asked, counts = np.unique(predictions.questions, return_counts=True)
-        is_free = len(asked) and not self.dataset.is_split_stated
-        lead = copy.copy(self.asking(asked[counts.argmax()].item()) if is_free else self)
-        lead._asked = {each.question: each for each in (self, *self.others)}
-        lead.choices = self.choices
-        spreads = predictions.spreads[predictions.questions == lead.question]
-        if lead.question == "later" and len(spreads):
-            lead._spread = float(np.sqrt(np.mean(spreads**2)))
-            vars(lead).pop("verdict", None)
+        """The analysis that speaks for these rows, with the error that they are likely to have."""
+        lead = copy.copy(self.asking(predictions.leading_question))
+        lead.others = [each for each in (self, *self.others) if each.question != lead.question]
+        lead._outlook = predictions.outlook if lead.question == "later" else None
         return lead
 
     def sentences(self) -> list[str]:
@@ -206,8 +213,8 @@ class Analysis:
     @property
     def summary(self) -> str:
         """The model that predicts, and its error, in a sentence."""
-        error, question = with_unit(self.dataset, self.error), questions.QUESTIONS[self.question]
-        return f"For {question}, {in_sentence(self.model)} is typically off by {error}."
+        rows, model = questions.in_words(self.structure, self.question), in_sentence(self.model)
+        return f"For {rows}, {model} is typically off by {self.off_by(self.model)}."
 
     def next_rows(self, count: int) -> pd.DataFrame:
         """The next `count` times of a series, for `predict`. Fill in any other variables."""

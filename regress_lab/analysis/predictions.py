@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,15 +11,23 @@ from numpy.typing import NDArray
 
 from regress_core.engine import Floats
 from regress_lab.analysis.errors import measure
+from regress_lab.analysis.questions import Question
 from regress_lab.analysis.verdict import with_unit
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import distinct_names, find_column
 from regress_lab.tables.new_rows import Written, with_columns, write_rows
 from regress_lab.tables.table import Table
 from regress_lab.tables.variable import Variable
-from regress_lab.wording import counted, listed, named, quoted
+from regress_lab.wording import counted, listed, quoted
 
 ADDED = ("prediction", "low", "high", "far_from_data")
+
+
+class Outlook(NamedTuple):
+    """Of some later rows: their likely error over the validated one, and how far ahead they lie."""
+
+    spread: float
+    horizon: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +36,8 @@ class Predictions:
     added: pd.DataFrame  # the four columns of ADDED
     questions: NDArray[np.str_]  # the one that each row asks
     queries: Sequence[Floats]  # each row as its model saw it
-    spreads: Floats  # each row's likely error, as a multiple of the one quoted for its question
+    leading_question: Question  # the one whose error is quoted first
+    outlook: Outlook | None
     row_notes: Mapping[str, NDArray[np.bool_]]  # a sentence, and the rows that it is about
     check: str | None  # how they compare with the target, where the rows hold it
 
@@ -49,13 +58,6 @@ class Predictions:
 def added_columns(rows: Table, *columns: np.ndarray) -> pd.DataFrame:
     names = distinct_names([*rows.frame.columns, *ADDED], [])[-len(ADDED) :]
     return pd.DataFrame(dict(zip(names, columns, strict=True)))
-
-
-def far_note(dataset: Dataset, X: Floats) -> str:
-    low, high = np.nanmin(dataset.X, axis=0), np.nanmax(dataset.X, axis=0)
-    names = list(compress(dataset.names, np.ravel(((low > X) | (high < X)).any(axis=0))))
-    where = f" (beyond the range of {named(names, 3)})" if names else ""
-    return f"The values are far from the data{where}, so the interval may not hold."
 
 
 def against_the_target(

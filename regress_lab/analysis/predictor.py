@@ -1,8 +1,8 @@
 """One question's model, refitted on every row, and what it says for new ones."""
 
 from dataclasses import dataclass
+from itertools import compress
 from statistics import NormalDist
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +10,16 @@ from numpy.typing import NDArray
 from regress_core import FarFromData, Intervals
 from regress_core.engine import Fitted, Floats, conformal_quantile
 from regress_lab.analysis.gaps import gap_spreads
+from regress_lab.analysis.predictions import Outlook
 from regress_lab.analysis.reach import LEVEL, Growth, level_for
 from regress_lab.analysis.scores import Score
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.gap_filler import GapFiller
 from regress_lab.tables.splitting import units
+from regress_lab.wording import named
 
 MANY_ROWS = 100  # if none of so many targets is negative, a new one hardly will be
+_UNTESTED = "This is much further ahead than was tested, so the interval may not hold."
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +29,13 @@ class Answers:
     predicted: Floats
     low: Floats
     high: Floats
-    far: NDArray[np.bool_]
+    far: dict[str, NDArray[np.bool_]]  # why an interval may not hold, and for which rows
     queries: Floats  # the rows as the model saw them
-    spreads: Floats  # each row's likely error, as a multiple of the quoted one
+    outlook: Outlook | None  # of a forecast
 
 
 class Predictor:
     """`dataset` trains on every row. The intervals rest on the errors in `score`."""
-
-    grows: ClassVar[bool] = True
 
     def __init__(self, dataset: Dataset, fit: Fitted, score: Score, description: str) -> None:
         self.dataset, self.fit, self.description = dataset, fit, description
@@ -60,7 +61,7 @@ class Predictor:
         self._watched = [
             at
             for at, each in enumerate(dataset.variables)
-            if each.kind != "category" and each.name not in clock
+            if each.kind != "category" and each.name not in clock and not _keeps_time(dataset, at)
         ]
         if self._watched:
             X = dataset.X[:, self._watched][dataset.train]
@@ -77,15 +78,14 @@ class Predictor:
         dataset = self.dataset
         queries = self.fit.transform(dataset.filled(X))
         raw = dataset.bounded(self.fit.model.predict(queries))
-        far, spreads = np.zeros(len(X), bool), np.ones(len(X))
-        if self._watched:
-            far = self._far.flag(self._filler(X[:, self._watched]))
+        far, outlook = self._far_in_values(X), None
         if self._growth and horizons is not None:
             horizons = np.nan_to_num(horizons, nan=self._growth.longest)
             spreads = self._growth.spreads(horizons, raw)
             reach = self._growth.reach * spreads
-            spreads = self._growth.rmse * spreads / (self._rmse or 1)
-            far |= horizons > 2 * self._growth.longest
+            spread = self._growth.rmse * np.sqrt(np.mean(spreads**2)) / (self._rmse or 1)
+            outlook = Outlook(float(spread), float(horizons.max()))
+            far[_UNTESTED] = horizons > 2 * self._growth.longest
         else:
             assert self._intervals
             level = min(self._level, self._intervals.highest_level)
@@ -97,10 +97,26 @@ class Predictor:
             low, high = self._holding_an_outcome(raw, *dataset.two_values)
         predicted, low, high = map(dataset.outcome.to_user, (raw, low, high))
         if len(dataset.y) >= MANY_ROWS and dataset.y.min() >= 0:
-            low[(low < 0) & (predicted >= 0) & ~far] = 0
-        return Answers(predicted, low, high, far, queries, spreads)
+            low[(low < 0) & (predicted >= 0) & ~np.any([*far.values()], axis=0)] = 0
+        return Answers(predicted, low, high, far, queries, outlook)
+
+    def _far_in_values(self, X: Floats) -> dict[str, NDArray[np.bool_]]:
+        X, known = X[:, self._watched], self.dataset.X[:, self._watched]
+        is_far = self._far.flag(self._filler(X)) if self._watched else np.zeros(len(X), bool)
+        beyond = (np.nanmin(known, axis=0) > X[is_far]) | (np.nanmax(known, axis=0) < X[is_far])
+        names = [self.dataset.names[at] for at in compress(self._watched, beyond.any(axis=0))]
+        where = f" (beyond the range of {named(names, 3)})" if names else ""
+        return {f"The values are far from the data{where}, so the interval may not hold.": is_far}
 
     def _holding_an_outcome(self, raw: Floats, no: float, yes: float) -> tuple[Floats, Floats]:
         """From the prediction to the likelier outcome, and to the other if that is within reach."""
         reach = np.maximum(self._miss, np.minimum(raw - no, yes - raw))
         return np.where(raw - no <= reach, no, raw), np.where(yes - raw <= reach, yes, raw)
+
+
+def _keeps_time(dataset: Dataset, at: int) -> bool:
+    """Whether a variable only ever rises with the clock, as a second date or a year does."""
+    if dataset.times is None:
+        return False
+    steps = np.diff(dataset.X[np.argsort(dataset.times, kind="stable"), at])
+    return bool((steps > 0).any() and not (steps < 0).any())

@@ -1,7 +1,7 @@
 """The three questions that an error can answer, and which of them a new row asks."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,7 @@ from regress_lab.tables.table import Table
 from regress_lab.tables.variable import Variable
 
 Question = Literal["like", "later", "new"]
-QUESTIONS: dict[Question, str] = {
-    "like": "a row like these",
-    "later": "a later row",
-    "new": "a new subject",
-}
+QUESTIONS: tuple[Question, ...] = get_args(Question)
 
 
 def question_of(settings: Settings) -> Question:
@@ -39,6 +35,15 @@ def settings_by_question(structure: Structure, settings: Settings) -> dict[Quest
     return {question: each for question, each in found.items() if each}
 
 
+def in_words(structure: Structure, question: Question) -> str:
+    """The kind of row that a question's errors are for."""
+    if question != "like":
+        return "a later row" if question == "later" else "a new subject"
+    if structure.subjects:
+        return "a known subject" + " within the table's time" * bool(structure.timeline)
+    return "a gap within the table's time" if structure.timeline else "a row like these"
+
+
 def finding(structure: Structure, question: Question) -> str:
     """One sentence on the table's structure, and on the question that the errors answer."""
     timeline, subjects, facts = structure.timeline, structure.subjects, []
@@ -46,12 +51,8 @@ def finding(structure: Structure, question: Question) -> str:
         facts.append(f"repeat by subject ({subjects.words})")
     if timeline and question != "new":
         facts.append(f"follow each other in time (by {timeline.clock.words})")
-    if not facts:
-        return ""
-    if question != "like":
-        return f"The rows {facts[0]}, so these errors are for {QUESTIONS[question]}."
-    among = ["of a known subject"] * bool(subjects) + ["within the table's time"] * bool(timeline)
-    return f"The rows {' and '.join(facts)}, but these errors are for a row {' and '.join(among)}."
+    link, rows = "but" if question == "like" else "so", in_words(structure, question)
+    return f"The rows {' and '.join(facts)}, {link} these errors are for {rows}." if facts else ""
 
 
 def questions_asked(

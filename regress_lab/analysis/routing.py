@@ -6,12 +6,7 @@ import numpy as np
 
 from regress_core.engine import Floats
 from regress_lab.analysis.new_rows import check_columns, encode
-from regress_lab.analysis.predictions import (
-    Predictions,
-    added_columns,
-    against_the_target,
-    far_note,
-)
+from regress_lab.analysis.predictions import Predictions, added_columns, against_the_target
 from regress_lab.analysis.questions import QUESTIONS, questions_asked, with_one_date
 from regress_lab.tables.table import Table
 
@@ -22,27 +17,28 @@ if TYPE_CHECKING:
 def predict_rows(analysis: "Analysis", rows: Table) -> Predictions:
     frame, count = check_columns(analysis.dataset, rows.frame), len(rows.frame)
     asked = questions_asked(analysis.structure, analysis.table, frame, analysis.question)
-    asked[~np.isin(asked, list(analysis.choices))] = analysis.question
-    (predicted, low, high, spreads), far = np.full((4, count), np.nan), np.zeros(count, bool)
-    queries, row_notes = np.empty(count, object), dict[str, np.ndarray]()
+    asked[~np.isin(asked, list(analysis.choices))] = leading = analysis.question
+    if count and not analysis.dataset.is_split_stated:
+        leading = max(sorted(QUESTIONS), key=lambda question: np.sum(asked == question))
+    (predicted, low, high), far = np.full((3, count), np.nan), np.zeros(count, bool)
+    queries, row_notes, outlook = np.empty(count, object), dict[str, np.ndarray](), None
     for question in filter(asked.__contains__, QUESTIONS):
         own, at = analysis.asking(question), np.flatnonzero(asked == question)
-        some = frame.iloc[at]
-        new = encode(own.seen, with_one_date(own.dataset, some, own.clock))
+        new = encode(own.seen, with_one_date(own.dataset, frame.iloc[at], own.clock))
         answers = own.predictor.answer(new.X, _horizons(own, rows, at))
         for whole, part in (predicted, answers.predicted), (low, answers.low), (high, answers.high):
             whole[at] = np.where(new.blank, np.nan, part)
-        far[at], spreads[at] = answers.far & ~new.blank, answers.spreads
+        warnings = {text: about & ~new.blank for text, about in answers.far.items()}
+        far[at], outlook = np.any([*warnings.values()], axis=0), answers.outlook or outlook
         queries[at] = np.fromiter(answers.queries, object, len(at))
 
-        said = {} if own is analysis else {own.summary: ~new.blank}
-        said |= new.faults | {far_note(own.seen, new.X[far[at]]): far[at]}
-        for text, about in said.items():
+        said = {} if question == leading else {own.summary: ~new.blank}
+        for text, about in (said | new.faults | warnings).items():
             if about.any():
                 row_notes.setdefault(text, np.zeros(count, bool))[at[about]] = True
     added = added_columns(rows, predicted, low, high, far)
     check = against_the_target(analysis.dataset, frame, predicted, low, high)
-    return Predictions(rows, added, asked, list(queries), spreads, row_notes, check)
+    return Predictions(rows, added, asked, list(queries), leading, outlook, row_notes, check)
 
 
 def _horizons(analysis: "Analysis", rows: Table, at: np.ndarray) -> Floats | None:

@@ -52,6 +52,11 @@ class Score:
         return self.actual - self.predicted
 
     @property
+    def horizon(self) -> float | None:
+        """The furthest that a forecast looked ahead."""
+        return None if self.horizons is None else float(self.horizons.max())
+
+    @property
     def r_squared(self) -> float:
         """The share of the target's variance, on these rows, that the predictions account for."""
         spread = measure(self.actual - self.actual.mean(), None).rmse

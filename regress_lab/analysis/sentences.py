@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from regress_lab.analysis.questions import finding
-from regress_lab.analysis.verdict import in_sentence, with_unit
+from regress_lab.analysis.verdict import in_sentence, looking_ahead, with_unit
 from regress_lab.notation import figures
 from regress_lab.wording import counted
 
@@ -21,11 +21,10 @@ def about_the_verdict(analysis: "Analysis") -> list[str]:
             f"You chose {in_sentence(wanted)}, but that only forecasts a series' later rows."
         )
     if analysis.model != analysis.verdict.recommended:
-        error = with_unit(dataset, analysis.error)
+        error = analysis.off_by(analysis.model)
         said.append(f"You chose {chosen}, which is typically off by {error}.")
-    if (
-        share := analysis.in_full(analysis.model).r_squared
-    ) > 0.005 and analysis.question != "later":
+    share = analysis.in_full(analysis.model).r_squared
+    if share > 0.005 and analysis.question != "later":
         digits = 2 + (share > 0.995) + (share > 0.9995)
         said.append(
             f"Its R² is {share:.{digits}f}, where 1 is perfect and 0 is as good as the mean."
@@ -34,7 +33,8 @@ def about_the_verdict(analysis: "Analysis") -> list[str]:
         said.append(analysis.setting.sentence(analysis.seen))
     if test := analysis.test:
         rows, error = counted(len(test.rows), "test row"), with_unit(dataset, test.error)
-        said.append(f"On {rows}, kept back from the choice, {chosen} is off by {error}.")
+        error += looking_ahead(dataset, test.horizon)
+        said.append(f"As a last check, on {rows} that it never saw, it was off by {error}.")
         if analysis.question == "like" and test.error.is_far_above(analysis.error):
             said.append("That is far more than in validation, so quote the test error.")
     if len(dataset.typos):

@@ -1,6 +1,6 @@
 """Which model to use, and how sure that is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from regress_lab.analysis.candidates import BASELINES, TITLES
 from regress_lab.analysis.errors import Error, clearly_worse, measure
 from regress_lab.analysis.scores import Score
 from regress_lab.notation import split_unit
+from regress_lab.tables.calendar import duration
 from regress_lab.tables.dataset import Dataset
 from regress_lab.wording import counted, listed
 
@@ -18,6 +19,11 @@ ERRATIC, DOUBT = ("line", "knn", "lwr"), 1.25
 FEW_ROWS = 30
 CLEARLY_WORSE = "clearly worse"
 LEAST_LEAD = 1.01  # a smaller lead is not worth a word, however sure it is
+_ABOUT = dict.fromkeys(BASELINES, "A baseline wins: no local model does clearly better.") | {
+    "mean": "A baseline wins: no model gains anything clear from these columns.",
+    "auto": "AutoLocal is a local model that tunes itself: it follows the overall trend, and "
+    "corrects it from similar rows.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +31,15 @@ class Verdict:
     scores: dict[str, Score]
     recommended: str
     standings: dict[str, str]  # each model against the one with the least error
-    headline: str
     reasons: tuple[str, ...]
     notes: tuple[str, ...]
+    headline: str = ""  # the analysis words it, since the error to quote depends on the new rows
 
 
-def judge(dataset: Dataset, scores: Sequence[Score], quoted: Callable[[str], Error]) -> Verdict:
+def judge(dataset: Dataset, scores: Sequence[Score]) -> Verdict:
     """Recommend the simplest model that is both close to the best and within its noise.
 
-    `scores` has the simplest model first. `quoted` gives the error to quote for a model.
+    `scores` has the simplest model first.
     """
     rmse = {score.name: score.error.rmse for score in scores}
     best = min(scores, key=lambda score: rmse[score.name])
@@ -55,14 +61,12 @@ def judge(dataset: Dataset, scores: Sequence[Score], quoted: Callable[[str], Err
         and risk[score.name] <= CONCESSION * risk[safest.name] + rounding
     )
     standings = {s.name: "within the noise" if s in level else CLEARLY_WORSE for s in scores}
-    error = with_unit(dataset, quoted(chosen.name))
     return Verdict(
         {score.name: score for score in scores},
         chosen.name,
         standings | {best.name: "least error"},
-        f"Use {in_sentence(chosen.name)}: it is typically off by {error}.",
         tuple(_reasons(chosen, best, safest, level, scores)),
-        tuple(_notes(dataset)),
+        tuple(_notes(dataset, chosen)),
     )
 
 
@@ -88,6 +92,16 @@ def with_unit(dataset: Dataset, error: Error) -> str:
     return f"{error} {split_unit(dataset.target)[1]}".strip()
 
 
+def looking_ahead(dataset: Dataset, horizon: float | None) -> str:
+    """What follows a forecast's error, which grows with the `horizon`; nothing for other errors."""
+    if horizon is None or dataset.times is None or dataset.timeline is None:
+        return ""
+    if dataset.timeline.clock.is_calendar:
+        return f", up to {duration(horizon)} ahead"
+    step = np.median(np.diff(np.unique(dataset.times)))
+    return f", up to {counted(max(round(horizon / step), 1), 'step')} ahead"
+
+
 def _reasons(
     chosen: Score, best: Score, safest: Score, level: list[Score], scores: Sequence[Score]
 ) -> list[str]:
@@ -95,11 +109,7 @@ def _reasons(
         return [
             "The target is the same in every row that was scored, so there is nothing to learn."
         ]
-    reasons = []
-    if chosen.name == "mean":
-        reasons.append("A baseline wins: no model gains anything clear from these columns.")
-    elif chosen.name in BASELINES:
-        reasons.append("A baseline wins: no local model does clearly better.")
+    reasons = [_ABOUT[chosen.name]] if chosen.name in _ABOUT else []
     others = [in_sentence(score.name) for score in level if score is not chosen]
     if chosen is not best and safest is not best:
         reasons.append(
@@ -108,16 +118,16 @@ def _reasons(
         )
     elif chosen is not best:
         reasons.append(
-            f"The lead of {in_sentence(best.name)} is within the noise, and this is simpler."
+            f"{best.title} had a little less error, but that may be chance, and this is simpler."
         )
     elif others:
-        reasons.append(f"Its lead over {listed(others)} is within the noise.")
+        reasons.append(f"It has the least error, but its lead over {listed(others)} may be chance.")
     else:
         second = sorted(scores, key=lambda score: score.error.rmse)[1]
         lead = 1 - chosen.error.rmse / second.error.rmse
         reasons.append(
-            f"Its lead of {lead:.0%} over the next best, {in_sentence(second.name)}, "
-            "is beyond the noise."
+            f"It has {lead:.0%} less error than the next best, {in_sentence(second.name)}, "
+            "which is more than chance would explain."
         )
     if len(chosen.rows) < FEW_ROWS:
         rows = counted(len(chosen.rows), "row")
@@ -125,14 +135,15 @@ def _reasons(
     return reasons
 
 
-def _notes(dataset: Dataset) -> list[str]:
+def _notes(dataset: Dataset, chosen: Score) -> list[str]:
     notes, plan = [], dataset.refitting_plan
     if plan.is_sample:
-        notes.append(f"The errors come from a seeded sample of {plan.size:,} held-out rows.")
+        notes.append(f"The errors come from a random sample of {plan.size:,} held-out rows.")
     if not plan.alike and len(dataset.train) < len(dataset.fitted_rows):
+        ahead = looking_ahead(dataset, chosen.horizon)
         notes.append(
-            "The models were compared on the training rows. The chosen one's error was then "
-            "measured again on all rows, so the two figures differ."
+            f"The models were compared on the training rows{ahead}. The error in the headline was "
+            "then measured on all the rows, so it differs from the one in the comparison."
         )
     if dataset.outcome.log:
         notes.append("The models fit the log of the target; errors are in its own units.")

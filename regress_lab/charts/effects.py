@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from regress_lab.analysis.effects import Effect, Interaction
 from regress_lab.charts import style
 from regress_lab.charts.style import axis, dots, figure, line, literal, on_axis, padded, plain_axis
-from regress_lab.charts.verdict import with_unit
+from regress_lab.charts.verdict import axis_title
 from regress_lab.notation import split_unit
 from regress_lab.tables.dataset import Dataset
 
@@ -87,11 +87,11 @@ def importance_chart(dataset: Dataset, rises: pd.Series) -> go.Figure:
     return figure(
         [bars | {"hovertemplate": "%{text}: %{x:.3g}<extra></extra>"}],
         70 + 26 * len(top),
-        xaxis=plain_axis(with_unit("rise in the error", dataset) + some, rangemode="tozero"),
+        xaxis=plain_axis(axis_title("rise in the error", dataset) + some, rangemode="tozero"),
         yaxis=ticks
         | {"autorange": "reversed", "automargin": True, "showgrid": False, "zeroline": False},
     )
 
 
 def _change_in(dataset: Dataset) -> str:
-    return with_unit(f"change in {literal(split_unit(dataset.target)[0], 16)}", dataset)
+    return axis_title(f"change in {literal(split_unit(dataset.target)[0], 16)}", dataset)

@@ -39,6 +39,7 @@ def smooth_scene(groups: Groups, paths: Paths, best: int, prediction: bool) -> S
 def slope_scene(groups: Groups, paths: Paths, best: int) -> Scene:
     traces: list[Trace] = []
     slope = Variable(slope_label(groups))
+    paths = [list(map(groups.as_drawn, path)) for path in paths]
     moves = _add_curves(traces, groups, paths, slope, "slope", [("slope_", 0.27)])
     up = axis(slope, list(look.slope_limits([path[best] for path in paths])))
     up |= {"zeroline": True, "zerolinecolor": style.NEUTRAL}

@@ -68,7 +68,7 @@ def comparison(
     return figure(
         [bars],
         HEIGHT,
-        xaxis=plain_axis(with_unit("error (RMSE)", dataset), range=[0, 1.02 * top]),
+        xaxis=plain_axis(axis_title("error (RMSE)", dataset), range=[0, 1.02 * top]),
         yaxis={"categoryarray": list(titles.values()), "type": "category", "automargin": True}
         | {"range": [len(titles) - 0.5, -0.5]},
         annotations=labels,
@@ -77,20 +77,25 @@ def comparison(
 
 
 def predicted_against_actual(table: Table, dataset: Dataset, score: Score) -> go.Figure:
-    limits = padded(score.actual)
+    limits = _limits(score)
     return _scatter(
-        _Points.of(table, dataset, score, score.actual, score.predicted),
+        _HeldOut.of(table, dataset, score, score.actual, score.predicted),
         line("Exact", limits, limits, _GUIDE),
-        plain_axis(with_unit("actual", dataset), range=limits),
-        plain_axis(with_unit("predicted", dataset), range=limits),
+        plain_axis(axis_title("actual", dataset), range=limits),
+        plain_axis(axis_title("predicted", dataset), range=limits),
     )
+
+
+def _limits(score: Score) -> list[float]:
+    """Predictions may stretch the axis a little beyond the actual values."""
+    room = np.ptp(score.actual) / 4
+    near = np.clip(score.predicted, score.actual.min() - room, score.actual.max() + room)
+    return padded(np.r_[score.actual, near[near == score.predicted]])
 
 
 def residuals(table: Table, dataset: Dataset, score: Score) -> go.Figure:
-    predicted = Variable(with_unit("predicted", dataset, str))
-    return residuals_against(
-        table, dataset, score, predicted, score.predicted, padded(score.actual)
-    )
+    predicted = Variable(axis_title("predicted", dataset, str))
+    return residuals_against(table, dataset, score, predicted, score.predicted, _limits(score))
 
 
 def residuals_against(
@@ -105,20 +110,20 @@ def residuals_against(
     xaxis = axis(variable, limits or padded(x))
     ends = np.power(10, xaxis["range"]) if variable.log else xaxis["range"]
     return _scatter(
-        _Points.of(table, dataset, score, on_axis(variable, x), score.residuals),
+        _HeldOut.of(table, dataset, score, on_axis(variable, x), score.residuals),
         line("Exact", ends, [0, 0], _GUIDE),
         xaxis,
-        plain_axis(with_unit("actual − predicted", dataset), range=padded([-reach, reach])),
+        plain_axis(axis_title("actual − predicted", dataset), range=padded([-reach, reach])),
     )
 
 
-class _Points(NamedTuple):
+class _HeldOut(NamedTuple):
     x: Floats
     y: Floats
     labels: np.ndarray
 
     @classmethod
-    def of(cls, table: Table, dataset: Dataset, score: Score, x: Floats, y: Floats) -> "_Points":
+    def of(cls, table: Table, dataset: Dataset, score: Score, x: Floats, y: Floats) -> "_HeldOut":
         """A sample, and the worst misses, which are what one looks for."""
         worst = np.argsort(np.abs(score.residuals))[-20:]
         shown = np.union1d(sample_rows(np.arange(len(x)), MOST_POINTS), worst)
@@ -128,7 +133,7 @@ class _Points(NamedTuple):
 
 
 def _scatter(
-    points: _Points, guide: style.Trace, xaxis: style.Trace, yaxis: style.Trace
+    points: _HeldOut, guide: style.Trace, xaxis: style.Trace, yaxis: style.Trace
 ) -> go.Figure:
     """A wild prediction never sets an axis; a cross at the edge marks it."""
     x, y, labels = points
@@ -148,6 +153,6 @@ def _scatter(
     return figure(traces, HEIGHT, xaxis=xaxis, yaxis=yaxis)
 
 
-def with_unit(title: str, dataset: Dataset, shown: Callable[[str], str] = literal) -> str:
+def axis_title(title: str, dataset: Dataset, shown: Callable[[str], str] = literal) -> str:
     unit = split_unit(dataset.target)[1]
     return f"{title}, {shown(unit)}" if unit else title

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import click
 
-from regress_lab.cli.outputs import PATH, STREAM, check_outputs, write_whole
+from regress_lab.cli.outputs import PATH, STREAM, check_outputs, place_for_predictions, write_whole
 from regress_lab.cli.table import reading_options, reading_options_for
 from regress_lab.cli.terminal import echo, on_the_terminal
 from regress_lab.settings import ModelChoice, Reading, Settings, SplitRule
@@ -23,13 +23,15 @@ from regress_lab.settings import ModelChoice, Reading, Settings, SplitRule
 )
 @click.option("--keep-typos", is_flag=True, default=None, help="Fit rows that look mistyped too.")
 @click.option("--split", type=click.Choice(get_args(SplitRule)), help="How rows are held out.")
-@click.option("--by", "split_column", metavar="COLUMN", help="The split's times or groups.")
-@click.option("--predict", metavar="FILE", help="New rows to predict.")
-@click.option("--next", "steps", type=click.IntRange(1), help="Or forecast so many steps.")
-@click.option("--output", type=PATH, help="For their predictions: .xlsx, or text as they came.")
+@click.option("--by", "split_column", metavar="COLUMN", help="The column to split by.")
+@click.option("--predict", metavar="FILE", help="A file of new rows to predict.")
+@click.option(
+    "--next", "steps", type=click.IntRange(1), metavar="N", help="Forecast the next N steps."
+)
+@click.option("--output", type=PATH, help="Where to write the predictions: text, or .xlsx.")
 @click.option("--report", type=PATH, help="Write an HTML report.")
 @click.option("--script", type=PATH, help="Write a Python script that repeats the analysis.")
-@click.option("--settings", "settings_file", metavar="FILE", help="Stored settings; options win.")
+@click.option("--settings", "settings_file", metavar="FILE", help="Start from saved settings.")
 @click.option("--save-settings", type=PATH, help="Write the settings that were used.")
 @click.option("--save-model", type=PATH, help="Write the model; it holds the training rows.")
 @click.option("--model", type=click.Choice(get_args(ModelChoice)), help="The model that predicts.")
@@ -53,12 +55,12 @@ def fit(
     as_json: bool,
     **overrides: Any,
 ) -> None:
-    """Compare models on FILE, say which to use, and predict new rows with it.
+    """Find the best model for a table, and predict with it.
 
+    It compares several models on FILE, says which to use and how wrong it will be.
     In place of any file, - means standard input or output.
     """
-    if bool(predict) + bool(steps) != bool(output):
-        raise click.ClickException("--output goes with either --predict or --next. Give one pair.")
+    output = place_for_predictions(output, "--predict", predict, steps)
     inputs = [*files, predict, settings_file, test_file]
     check_outputs([output, report, script, save_settings, save_model], inputs)
 

@@ -13,6 +13,17 @@ PATH = click.Path(path_type=Path, readable=False)
 STREAM = Path("-")  # standard input or output
 
 
+def place_for_predictions(
+    output: Path | None, option: str, new_rows: str | None, steps: int | None
+) -> Path | None:
+    """Standard output, unless a file is named. `option` is the one that gives the new rows."""
+    if new_rows and steps:
+        raise InputError(f"Give either {option} or --next, not both.")
+    if output and not (new_rows or steps):
+        raise InputError(f"There is nothing to write to {output}. Add {option} or --next.")
+    return output or (STREAM if new_rows or steps else None)
+
+
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | None]) -> None:
     """Refuse, before any long work, what could not or must not be written."""
     taken, wanted = [Path(path) for path in inputs if path], list(filter(None, outputs))

@@ -6,12 +6,10 @@ from typing import Any
 import click
 
 from regress_core import InputError
-from regress_lab.cli.outputs import STREAM, check_outputs, write_whole
+from regress_lab.cli.outputs import PATH, STREAM, check_outputs, write_whole
 from regress_lab.cli.table import reading_options
 from regress_lab.cli.terminal import echo
 from regress_lab.settings import Reading
-
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command()
@@ -19,9 +17,9 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--x", metavar="COLUMN", required=True, help="Numbers or dates, along the bottom.")
 @click.option("--y", metavar="COLUMN", required=True, help="The numbers to smooth.")
 @click.option("--by", metavar="COLUMN", help="A curve for each of its values.")
-@click.option("--output", type=_PATH, help="For the curve and its band: CSV, or .xlsx.")
-@click.option("--rows", type=_PATH, help="For each row's fitted value and residual.")
-@click.option("--figure", type=_PATH, multiple=True, help="An .svg, .png or .pdf; repeatable.")
+@click.option("--output", type=PATH, help="For the curve and its band: CSV, or .xlsx.")
+@click.option("--rows", type=PATH, help="For each row's fitted value and residual.")
+@click.option("--figure", type=PATH, multiple=True, help="An .svg, .png or .pdf; repeatable.")
 @click.option("--smoothness", default=1.0, help="Times the validated bandwidth.")
 @click.option("--robust/--keep-outliers", default=True, help="Outliers are discounted by default.")
 @click.option("--prediction", is_flag=True, help="Add the band that holds 95% of new rows.")
@@ -40,8 +38,9 @@ def smooth(
     figure: tuple[Path, ...],
     **options: Any,
 ) -> None:
-    """Smooth one column of FILE against another, with a 95% confidence band.
+    """Draw a smooth curve with its confidence band.
 
+    It smooths one column of FILE against another, and the band is a 95% one.
     In place of any file but a figure, - means standard input or output.
     """
     if not (output or rows or figure):

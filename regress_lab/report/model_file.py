@@ -128,7 +128,7 @@ def open_model(data: bytes, watcher: Watcher = unwatched) -> Source:
         known = {each.task: _known(each, datasets[each.task]) for each in saved.answers}
     except InputError:
         raise
-    except (ValidationError, ValueError, KeyError, IndexError, RecursionError) as error:
+    except (ValidationError, ValueError, KeyError, IndexError, TypeError, RecursionError) as error:
         raise InputError(f"The model's file is damaged. {_AGAIN}") from error
     return replace(source, known=known)
 
@@ -155,7 +155,14 @@ def _table(saved: _Saved) -> Table:
         columns[column.name] = values
     frame = pd.DataFrame(columns)
     is_test = saved.is_test and np.frombuffer(saved.is_test, bool).reshape(len(frame))
-    return Table(frame, saved.name, is_test=is_test, reading=saved.reading, styles=saved.styles)  # type: ignore[arg-type]
+    return Table(
+        frame,
+        saved.name,
+        is_test=is_test,  # type: ignore[arg-type]
+        reading=saved.reading,
+        styles=saved.styles,
+        saved_splits={rule: by for rule, by, *_ in (json.loads(a.task) for a in saved.answers)},
+    )
 
 
 def _answer(analysis: Analysis) -> _Answer:

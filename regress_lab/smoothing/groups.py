@@ -1,13 +1,14 @@
 """A table's rows, split into groups that each get a smooth."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from regress_core import InputError, Smoother
-from regress_core.engine import FEWEST_ROWS, Floats, Rows, can_smooth
+from regress_core.engine import FEWEST_ROWS, Bands, Floats, Rows, can_smooth
+from regress_lab.tables.calendar import unit_for
 from regress_lab.tables.names import named_column
 from regress_lab.tables.table import Table
 from regress_lab.tables.variable import Variable, describe
@@ -44,6 +45,16 @@ class Groups:
     @property
     def smoothed(self) -> list[tuple[Group, Smoother]]:
         return [(group, group.smoother) for group in self.each if group.smoother]
+
+    @property
+    def time_unit(self) -> tuple[str, float]:
+        """For dates, the unit in which a figure gives slopes, and its days. It suits the span."""
+        span = np.ptp([(each.x.min(), each.x.max()) for each in self.each])
+        return unit_for(span / 2) if self.x.kind == "date" else ("", 1.0)
+
+    def as_drawn(self, bands: Bands) -> Bands:
+        slopes = (name for name in vars(bands) if name.startswith("slope"))
+        return replace(bands, **{n: getattr(bands, n) * self.time_unit[1] for n in slopes})
 
     def grid(self, smoother: Smoother) -> Floats:
         """Where a curve is given. Over a long time, that is at whole days."""

@@ -72,7 +72,12 @@ class Smooth:
             raise InputError(
                 f"A figure has no {unknown[0]!r}. It has {', '.join(vars(PageLayout()))}."
             )
-        shown = self.groups, self._bands, self.prediction, self.slope
+        shown = (
+            self.groups,
+            list(map(self.groups.as_drawn, self._bands)),
+            self.prediction,
+            self.slope,
+        )
         return print_figure(*shown, kind, PageLayout(**layout))
 
     def _frame(

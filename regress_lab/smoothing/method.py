@@ -1,7 +1,7 @@
 """What was done, in words that can go into a paper."""
 
 from regress_core import __version__
-from regress_lab.notation import figures
+from regress_lab.notation import figures, split_unit
 from regress_lab.smoothing.groups import Groups
 from regress_lab.tables.variable import Variable
 from regress_lab.wording import counted, listed
@@ -15,8 +15,9 @@ def method_text(groups: Groups, smoothness: float, prediction: bool, slope: bool
         parts = [f"{value} for {name}" if name else value for name, value in values.items()]
         return listed(parts, len(parts))
 
-    unit = " days" if groups.x.kind == "date" else ""
-    taus = {g.name: figures(each.tau * smoothness, 3) + unit for g, each in smoothed}
+    unit, days = groups.time_unit
+    units = f" {unit}s" if unit else ""
+    taus = {g.name: figures(each.tau * smoothness / days, 3) + units for g, each in smoothed}
     rows = sum(len(group.rows) for group, _ in smoothed)
     apart = f", separately for each value of {groups.by}" if groups.by else ""
     chosen = "was" if smoothness == 1 else f"was {smoothness:g} times that"
@@ -41,7 +42,9 @@ def method_text(groups: Groups, smoothness: float, prediction: bool, slope: bool
 
 
 def slope_label(groups: Groups) -> str:
-    return f"Slope, per {'day' if groups.x.kind == 'date' else f'unit of {_term(groups.x)}'}"
+    rise = "" if groups.y.log else split_unit(groups.y.name)[1]
+    run = groups.time_unit[0] or f"unit of {_term(groups.x)}"
+    return f"Slope, {rise} per {run}" if rise else f"Slope, per {run}"
 
 
 def _term(variable: Variable) -> str:

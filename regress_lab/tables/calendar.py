@@ -3,11 +3,28 @@
 import numpy as np
 
 from regress_core.engine import Floats
+from regress_lab.wording import counted
 
 YEAR = 365.2425  # days
 CYCLES = {"hour": 1.0, "weekday": 7.0, "time of year": YEAR}
 LEAST_TURNS = {"hour": 2, "weekday": 3, "time of year": 1.5}
+_UNITS = {"year": YEAR, "month": YEAR / 12, "day": 1.0, "hour": 1 / 24, "minute": 1 / 1440}
 _WEEKDAYS = ("Thursday", "Friday", "Saturday", "Sunday", "Monday", "Tuesday", "Wednesday")
+
+
+def unit_for(days: float) -> tuple[str, float]:
+    """The longest unit of time that goes into `days` about twice or more, and its own days."""
+    fitting = (each for each in _UNITS.items() if days >= 1.9 * each[1])
+    return next(fitting, ("second", 1 / 86_400))
+
+
+def duration(days: float) -> str:
+    """
+    >>> duration(731), duration(365), duration(14), duration(1)
+    ('2 years', '12 months', '14 days', '24 hours')
+    """
+    unit, length = unit_for(days)
+    return counted(max(round(days / length), 1), unit)
 
 
 def cycles_of(days: Floats) -> tuple[str, ...]:

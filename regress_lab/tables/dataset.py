@@ -12,6 +12,7 @@ import numpy as np
 from regress_core.engine import Fitted, Floats, Plan, Regressor, Rows
 from regress_core.splits import Fold, sample_rows
 from regress_lab.settings import Settings
+from regress_lab.tables.calendar import cycle_labels
 from regress_lab.tables.gap_filler import GapFiller
 from regress_lab.tables.names import named_column
 from regress_lab.tables.prepare import Preparation, Screened
@@ -68,8 +69,9 @@ class Dataset(Split):
 
     @property
     def width(self) -> int:
-        """The most columns that a model sees, since each level of a category can be one."""
-        return sum(1 if each.is_encoded else len(each.levels) or 1 for each in self.variables)
+        """The most columns that a model sees: a category's levels and a date's cycles add some."""
+        cycles = sum(len(cycle_labels(cycle)) for each in self.variables for cycle in each.cycles)
+        return cycles + sum(1 if v.is_encoded else len(v.levels) or 1 for v in self.variables)
 
     @cached_property
     def prepare(self) -> bool:

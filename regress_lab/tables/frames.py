@@ -20,11 +20,15 @@ def as_table(given: Table | pd.DataFrame) -> Table:
     )
 
 
-def table_of_frame(frame: pd.DataFrame) -> Table:
+def with_index(frame: pd.DataFrame) -> pd.DataFrame:
     """An index of dates, or one with a name, counts as a column."""
-    limits().check_shape(*frame.shape)
     is_data = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex) or any(frame.index.names)
-    frame = frame.reset_index(drop=not is_data, allow_duplicates=True).infer_objects()
+    return frame.reset_index(allow_duplicates=True) if is_data else frame
+
+
+def table_of_frame(frame: pd.DataFrame) -> Table:
+    limits().check_shape(*frame.shape)
+    frame = with_index(frame).reset_index(drop=True).infer_objects()
     notes: list[str] = []
     names = distinct_names([str(name) for name in frame.columns], notes)
     columns = {name: _plain(frame.iloc[:, at]) for at, name in enumerate(names)}

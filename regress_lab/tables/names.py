@@ -2,8 +2,10 @@
 
 import unicodedata
 from collections.abc import Collection, Sequence
+from difflib import get_close_matches
 
 from regress_core import InputError
+from regress_lab.notation import split_unit
 from regress_lab.wording import named, quoted
 
 ROW_LABELS = "row label"  # the name that the reader gives to pandas' and R's unnamed first column
@@ -48,7 +50,16 @@ def distinct_names(names: Sequence[str], notes: list[str]) -> list[str]:
 
 
 def named_column(name: str, columns: Collection[str]) -> str:
-    found = find_column(name, columns)
-    if found is None:
-        raise InputError(f"There is no column {quoted(name)}. Choose from {named(list(columns))}.")
-    return found
+    """The column that a user means, who may leave out its unit.
+
+    >>> named_column("Age", ["age (days)", "strength (MPa)"])
+    'age (days)'
+    """
+    if (found := find_column(name, columns)) is not None:
+        return found
+    shorts = {column: folded(split_unit(str(column))[0]) for column in columns}
+    if len(alike := [column for column in columns if shorts[column] == folded(name)]) == 1:
+        return alike[0]
+    nearest = get_close_matches(folded(name), shorts.values(), 1)
+    offered = sorted(columns, key=lambda column: shorts[column] not in nearest)
+    raise InputError(f"There is no column {quoted(name)}. Choose from {named(offered)}.")

@@ -8,6 +8,7 @@ import pandas as pd
 
 from regress_lab.settings import Reading
 from regress_lab.spreadsheet import Dialect, to_csv, to_workbook
+from regress_lab.tables.frames import table_of_frame, with_index
 from regress_lab.tables.read import read_file
 from regress_lab.tables.reading.grid import Request, frame_grid
 from regress_lab.tables.reading.tidy import tidy
@@ -40,11 +41,10 @@ def read_new_rows(table: Table, rows: NewRows, reading: Reading | None = None) -
     if isinstance(rows, bytes):
         return read_file(("", rows), request)
     frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame([dict(rows)])
-    read = tidy(frame_grid(frame, request.reading), request)
-    if (
-        not table.styles and read.frame.shape == frame.shape
-    ):  # a program made both, so keep its types
-        read = Table(frame.set_axis(read.frame.columns, axis=1))
+    cells = with_index(frame)
+    read = tidy(frame_grid(cells, request.reading), request)
+    if not table.styles and read.frame.shape == cells.shape:  # a program made both: convert alike
+        read = Table(table_of_frame(frame).frame.set_axis(read.frame.columns, axis=1))
     return replace(read, written=frame)
 
 

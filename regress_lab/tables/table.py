@@ -46,6 +46,7 @@ class Table:
     left_out: tuple[int, ...] = ()  # the file's rows that were not data, such as totals
     written: pd.DataFrame | None = None  # for rows to predict: the names and cells as they came
     dialect: Dialect | Literal["workbook"] | None = None  # None if it was no text and no workbook
+    saved_splits: Mapping[str, str | None] | None = None  # a saved model's: each rule's column
 
     @cached_property
     def suggestions(self) -> dict[str, Suggestion]:

@@ -40,10 +40,42 @@ def independent_tables(seed, rows=200):
         ),
         "arranged by an unseen kind": frame.assign(y=frame.y + effects[np.sort(level)] / 2),
         "rounded": frame.round(1),
+        "a rounded reading with long tails": readings(seed, rows),
+        "years of school": frame.assign(school=level + 6, y=frame.y + level / 2),
         "prices": frame.assign(y=np.exp(frame.b + 1.5 * noise)),
         "claims": frame.assign(y=rng.pareto(1.3, rows) * (rng.random(rows) < 0.4)),
         "heavy noise": frame.assign(y=frame.b + rng.standard_t(2, rows)),
     }
+
+
+def readings(seed, rows):
+    """Equal temperatures have alike targets, since the curve is too wiggly for a rough fit."""
+    rng = np.random.default_rng(seed)
+    heat = (20 + 4 * rng.standard_t(8, rows)).round(1)
+    frame = pd.DataFrame({"heat": heat, "b": rng.random(rows)})
+    return frame.assign(y=np.sin(17 * heat) + rng.normal(0, 0.3, rows))
+
+
+def schools(seed, count=30):
+    """Of very different sizes, and known by a number alone."""
+    rng = np.random.default_rng(seed)
+    school = np.repeat(np.arange(count), rng.geometric(0.1, count) + 1)
+    mark = rng.normal(size=len(school))
+    y = mark + rng.normal(0, 0.8, count)[school] + rng.normal(size=len(school))
+    return pd.DataFrame({"school": 100 + 7 * school, "mark": mark, "y": y})
+
+
+def hourly(seed, days=30):
+    rng, (day, hour) = np.random.default_rng(seed), np.divmod(np.arange(8 * days), 8)
+    y = 3 * np.sin(hour / 2) + rng.normal(0, 0.3, len(day)).cumsum() / 2
+    return pd.DataFrame({"day": day + 1, "hr": 3 * hour, "y": y + rng.normal(0, 0.3, len(day))})
+
+
+def censuses(seed, towns=8, times=8):
+    rng, (town, time) = np.random.default_rng(seed), np.divmod(np.arange(towns * times), times)
+    y = rng.normal(0, 3, towns)[town] + time + rng.normal(0, 0.3, len(town))
+    names = np.array([letter * 3 for letter in "abcdefghijkl"])[town]
+    return pd.DataFrame({"town": names, "year": 1950 + 10 * time, "y": y})
 
 
 def visits(seed, subjects=24, each=10):
@@ -77,6 +109,7 @@ def dependent_tables(seed):
         "numbers of any name, in order of size": pd.DataFrame(
             {"rat": people.person, "diet": people.person // 12, "week": np.arange(240) % 10}
         ).assign(y=np.sort(rng.normal(0, 9, 24))[people.person] + rng.normal(size=240)),
+        "schools of any size": schools(seed),
         "no ID": nameless,
         "no ID, shuffled": nameless.sample(frac=1, random_state=0, ignore_index=True),
         "no ID, one trait": nameless.drop(columns="age"),
@@ -95,6 +128,8 @@ def dependent_tables(seed):
         ),
         "days counted down": pd.DataFrame({"day": range(200, 0, -1), "y": walk}),
         "a clock with no name": pd.DataFrame({"z": np.arange(200) / 4, "y": walk}),
+        "many rows a day": hourly(seed),
+        "a few years of many towns": censuses(seed),
         "row order": pd.DataFrame({"a": rng.normal(size=200), "y": walk}),
         "three shops": pd.concat(
             [monthly(seed + n).assign(shop=name) for n, name in enumerate("ABC")], ignore_index=True

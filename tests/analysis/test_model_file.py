@@ -47,6 +47,26 @@ def test_a_format_1_model_opens_whole(without_tuning):
 
 
 @pytest.mark.parametrize(
+    ("name", "row", "expected"),
+    [
+        ("readings", {"heat": 23.05, "b": 0.933525505036036}, [0.105089, -1.1618108, 1.3719889]),
+        ("schools", {"school": 313, "mark": -0.44046820487}, [-0.0035876, -2.0705165, 2.0633412]),
+        ("hourly", {"day": 40, "hr": 21}, [1.7830574, -1.6453869, 5.2115016]),
+        ("censuses", {"town": "hhh", "year": 2030}, [10.9069105, 10.3225494, 11.4912715]),
+    ],
+)
+def test_a_model_keeps_its_numbers_where_the_search_for_structure_has_changed(
+    name, row, expected, without_tuning
+):
+    """Today's search gives each of these tables other questions. Never edit files or numbers."""
+    without_tuning()
+    analysis = opened(STORED.with_stem(f"{STORED.stem}_{name}").read_bytes())
+    assert_allclose(analysis.predict(row).added.iloc[0, :3].tolist(), expected, atol=1e-6)
+    afresh = analyse(analysis.table.frame, target="y")
+    assert list(afresh.choices) != list(analysis.choices)
+
+
+@pytest.mark.parametrize(
     ("frame", "model"),
     [
         (bowl().assign(kind=["p", None] * 40, note=[f"secret {n}" for n in range(80)]), "auto"),
@@ -114,3 +134,14 @@ def test_contents_that_are_wrong_under_a_right_checksum_give_no_traceback(data):
     except InputError:
         return
     assert np.isfinite(pd.to_numeric(found.added.prediction)).all()
+
+
+def test_a_saved_series_forecasts_to_the_terminal(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("t.csv").write_bytes(csv_of(monthly(0, 48)))
+    first, again = (
+        CliRunner().invoke(main, line.split())
+        for line in ("fit t.csv --save-model m --next 3", "predict m --next 3")
+    )
+    assert first.stdout == again.stdout and again.stdout.count("2014-0") == 3
+    assert "up to 3 months ahead" in first.stderr and "up to 3 months ahead" in again.stderr

@@ -199,3 +199,39 @@ def test_the_command_names_the_columns_left_out_and_takes_them_in(tmp_path):
     assert list(json.loads(fit(path, "--use", "ID", "--json"))["left_out"]) == ["same"]
     roles = json.loads(fit(path, "--role", "id=category", "--json"))["settings"]["roles"]
     assert roles == [["id", "category"]]
+
+
+def test_a_second_date_or_a_year_does_not_make_later_rows_far():
+    frame = monthly(0).assign(
+        copy=lambda f: f.date + pd.Timedelta(days=3), since=np.arange(96) // 12
+    )
+    analysis = analyse(frame[:84], target="y", model="line", folds=3)
+    assert not analysis.predict(frame[84:]).frame.far_from_data.any()
+    (note,) = analysis.predict(frame[-1:].assign(date=pd.Timestamp("2040"))).notes
+    assert "further ahead than was tested" in note
+
+
+def test_the_rows_that_lead_get_no_note_that_repeats_the_headline():
+    frame = visits(0)
+    analysis = analyse(frame, model="line", folds=3)
+    notes = analysis.predict(frame[:3].assign(person=[0, 0, 98])).notes
+    assert [note.split(",")[0] for note in notes] == ["Row 3: For a new subject"]
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda t: pd.DataFrame(index=t),
+        lambda t: pd.DataFrame(index=t.rename("when")),
+        lambda t: pd.DataFrame({"when": t.tz_localize("Asia/Tokyo")}),
+        lambda t: pd.DataFrame({"when": t.to_period("h")}),
+        lambda t: pd.DataFrame({"waited": t - t[0]}),
+    ],
+    ids=["index", "named index", "time zone", "periods", "durations"],
+)
+def test_a_data_frames_new_rows_are_converted_as_its_table_was(spell, rng):
+    frame = spell(pd.date_range("2024", periods=40, freq="h"))
+    frame["y"] = np.arange(40) + rng.normal(0, 0.1, 40)
+    predicted = analyse(frame[:35], target="y", model="line", folds=3).predict(frame[35:]).frame
+    assert_allclose(predicted.prediction, range(35, 40), atol=0.3)
+    assert predicted.index.equals(frame.index[35:])

@@ -23,9 +23,19 @@ from regress_lab.tables.structure.subjects import (
 )
 from regress_lab.tables.variable import level_codes
 
+_LABEL = r"(.* )?({})( (no|nr|number|code|name))?"
 _SUBJECT = re.compile(
-    r"(.* )?(id|subject|subj|patient|person|participant|respondent|individual|child|student|user"
-    r"|customer|athlete|player|animal|firm|company|batch|specimen)( (no|nr|number|code|name))?"
+    _LABEL.format(
+        "id|subject|subj|patient|person|participant|respondent|individual|child|student|user"
+        "|customer|athlete|player|animal|firm|company|batch|specimen"
+    )
+)
+# A weaker sign: a handful of these may be all that there are, and "school" may count years.
+_CLUSTER = re.compile(
+    _LABEL.format(
+        "school|teacher|hospital|clinic|cent(er|re)|site|station|store|shop|branch|team|family"
+        "|household|village|district|farm|herd|litter|plot"
+    )
 )
 # New rows never bring another of these.
 _CLOSED = re.compile(
@@ -53,10 +63,13 @@ def in_a_column(examined: Examined) -> Iterator[Subjects]:
         left = examined.unexplained(name)
         # A subject's own traits can explain its rows away, and still tell little of a new one.
         alike = max(likeness(labels, each) for each in (left, tamed(examined.y))[: 1 + is_code])
-        if alike <= (LEAST_LIKENESS if is_code else CLEAR_LIKENESS):
+        is_many = bool(codes.max() >= LEAST_SURE)
+        is_label = is_code or (is_many and bool(_CLUSTER.fullmatch(bare_name(name))))
+        if alike <= (LEAST_LIKENESS if is_label else CLEAR_LIKENESS):
             continue
-        if is_named or column.dtype.kind not in "iuf" or is_arbitrary(column, left):
-            found.append(Subjects(labels, name, is_sure=is_code or codes.max() >= LEAST_SURE))
+        is_text = column.dtype.kind not in "iuf"
+        if is_named or is_text or is_arbitrary(column, left, any_sizes=is_label):
+            found.append(Subjects(labels, name, is_sure=is_code or is_many))
     yield from [each for each in found if _is_named(str(each.column))] or found
 
 

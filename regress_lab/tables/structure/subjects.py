@@ -15,7 +15,7 @@ from regress_lab.wording import named, quoted
 LEAST_NAMED, LEAST_UNNAMED = 5, 10  # subjects, in a column with and without a subject's name
 LEAST_SURE = 20
 LEAST_UNMARKED = 15  # and where no column marks them
-LEAST_LIKENESS, CLEAR_LIKENESS = 0.1, 0.25  # with and without a name or codes to go by
+LEAST_LIKENESS, CLEAR_LIKENESS = 0.05, 0.25  # with and without a name or codes to go by
 MOST_COLUMNS = 50
 
 
@@ -28,6 +28,7 @@ class Subjects:
     traits: tuple[str, ...] = ()  # or else those in which a subject's rows agree
     reach: float = 0.0  # how far apart they may then be, in standard deviations
     is_sure: bool = True  # a dozen names may as well be all the kinds that there are
+    may_be_rounding: bool = False  # equal values of one measurement may be all that they share
 
     @property
     def words(self) -> str:
@@ -66,11 +67,14 @@ def repeats(labels: Rows, least: int, most_share: float = 0.6) -> bool:
     return least <= len(sizes) <= most_share * len(labels) and sizes.max() <= len(labels) / 3
 
 
-def is_arbitrary(column: pd.Series, values: Floats) -> bool:
-    """Whether neighbouring numbers have unrelated targets, as IDs do and measurements do not."""
+def is_arbitrary(column: pd.Series, values: Floats, *, any_sizes: bool = False) -> bool:
+    """Whether neighbouring numbers have unrelated targets, as IDs do and measurements do not.
+
+    Unless its name says so, a column of IDs must also have about as many rows for each.
+    """
     by_number = pd.Series(values).groupby(column.to_numpy()).agg(["mean", "size"])
     means, sizes = by_number["mean"].to_numpy(), by_number["size"].to_numpy()
-    is_even = np.median(sizes) >= max(2, sizes.max() / 3)
+    is_even = any_sizes or np.median(sizes) >= max(2, sizes.max() / 3)
     jumps = np.average(np.diff(means) ** 2, weights=np.minimum(sizes[1:], sizes[:-1]))
     return bool(is_even and jumps > 1.2 * np.cov(means, aweights=sizes))
 

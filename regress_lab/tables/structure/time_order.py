@@ -17,7 +17,7 @@ from regress_lab.tables.variable import level_codes
 LEAST_LIKENESS = 0.2  # the correlation between a row and an earlier one
 ORDER_LIKENESS = 0.7  # and where no column tells the time
 LAGS = (1, 4, 7, 12, 24)  # a step, or a cycle of quarters, days, months or hours
-LEAST_TIMES = 12
+LEAST_TIMES, LEAST_SHARED_TIMES = 12, 5  # of one series, and of many side by side
 _MOST_PAIRS = 20_000
 _MOST_COLUMNS = 50
 
@@ -60,17 +60,19 @@ def _are_distinct(values: np.ndarray) -> bool:
 
 def _depends_on(examined: Examined, timeline: Timeline, times: Floats) -> bool:
     clock, distinct = timeline.clock, np.unique(times)
-    if len(distinct) < LEAST_TIMES:
+    if len(distinct) < (LEAST_SHARED_TIMES if timeline.series else LEAST_TIMES):
         return False
-    # A year or a count that many rows share describes them, as a car's year of make does.
+    # A year or a count that many rows share describes them, as a car's year of make does,
+    # unless the rows were logged day after day.
     is_date = clock.spelling in ("date", "serial") or len(clock.columns) > 1
-    if not (is_date or timeline.series or _are_distinct(times)):
+    is_log = not clock.is_calendar and clock.counts_periods and (np.diff(times) >= 0).all()
+    if not (is_date or is_log or timeline.series or _are_distinct(times)):
         return False
     series = level_codes(examined.column(timeline.series)) if timeline.series else 0 * examined.rows
     latest = np.flatnonzero(times >= np.quantile(times, max(1 - _MOST_PAIRS / len(times), 0)))
-    # Within one time, the order of rows may be any sorting at all.
-    shuffled = np.random.default_rng(0).random(len(latest))
-    order = latest[np.lexsort((shuffled, times[latest], series[latest]))]
+    # Within one time, the order of rows may be any sorting at all, except in a log.
+    within = latest if is_log else np.random.default_rng(0).random(len(latest))
+    order = latest[np.lexsort((within, times[latest], series[latest]))]
     if not clock.is_calendar and not _is_a_series(examined, clock, distinct, order):
         return False
     left = examined.unexplained(*clock.columns)

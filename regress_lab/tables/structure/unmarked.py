@@ -54,7 +54,11 @@ def by_traits(examined: Examined) -> Iterator[Subjects]:
         left = examined.unexplained(pieces=pieces)
         is_label = len(traits) > 1 or is_arbitrary(pd.Series(X[:, seed]), left)
         if is_label and repeats(labels, LEAST_UNMARKED) and likeness(labels, left) > CLEAR_LIKENESS:
-            yield Subjects(labels, traits=tuple(variables[at].name for at in traits))
+            yield Subjects(
+                labels,
+                traits=tuple(variables[at].name for at in traits),
+                may_be_rounding=len(traits) == 1 and _repeats_by_rounding(X[:5000, seed]),
+            )
             return
 
 
@@ -64,9 +68,17 @@ def _collisions(column: Floats) -> float:
 
 
 def _is_uneven(column: Floats) -> bool:
-    """Whether the values leave room between them, so that rounding cannot be why they repeat."""
+    """Whether the values leave room between them, unlike counts and ratings."""
     steps = np.diff(np.unique(column[~np.isnan(column)]))
     return bool(np.mean(steps < 1.5 * steps.min()) < 0.7)
+
+
+def _repeats_by_rounding(column: Floats) -> bool:
+    """Rounding makes two rows about as likely to be one step apart as to be equal."""
+    values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+    steps = np.diff(values)
+    one_step_apart = np.sum((counts[1:] * counts[:-1])[steps < 1.5 * steps.min()])
+    return bool(counts @ (counts - 1) < 1.5 * one_step_apart)
 
 
 def by_nearness(examined: Examined) -> Iterator[Subjects]:

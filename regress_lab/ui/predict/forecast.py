@@ -6,14 +6,13 @@ import streamlit as st
 
 from regress_lab.analysis.job import Analysis
 from regress_lab.analysis.predictions import ADDED, Predictions
-from regress_lab.analysis.verdict import in_sentence, with_unit
 from regress_lab.charts.forecast import forecast_chart
 from regress_lab.player.markup import plain
 from regress_lab.tables.variable import Variable, level_codes
 from regress_lab.ui.controls.choice import show_choice
 from regress_lab.ui.live import show_chart
 from regress_lab.ui.visitor import address
-from regress_lab.wording import counted, named
+from regress_lab.wording import named
 
 MOST_STEPS = 1_000
 
@@ -54,9 +53,8 @@ def forecast_view(analysis: Analysis) -> Predictions:
     history = dataset.times[past], dataset.outcome.to_user(dataset.y[past])
     answers = predictions.added.to_numpy(float).T[:3, future]
     with chart:
-        error = with_unit(dataset, later.led_by(predictions).error)
-        ahead = f"Over the next {counted(count, 'step')}, {in_sentence(later.model)}"
-        st.markdown(plain(f"{ahead} is typically off by {error}."))
+        error = later.led_by(predictions).off_by(later.model)
+        st.markdown(plain(f"This forecast is typically off by {error}."))
         figure = forecast_chart(time, dataset.target, history, times[future], answers)
         show_chart("forecast", figure, "The history, the forecast and its 90% interval")
         if predictions.added.iloc[:, ADDED.index("far_from_data")].any():

@@ -10,7 +10,7 @@ from regress_core import InputError
 from regress_lab.analysis.candidates import TITLES
 from regress_lab.analysis.cautions import Caution
 from regress_lab.analysis.job import Analysis
-from regress_lab.analysis.questions import QUESTIONS
+from regress_lab.analysis.questions import in_words
 from regress_lab.analysis.sentences import about_the_question, about_the_verdict
 from regress_lab.analysis.verdict import with_unit
 from regress_lab.charts import verdict as charts
@@ -32,9 +32,9 @@ _COMPARISON = "The validation error of each model"
 _PARAGRAPHS = about_the_verdict, about_the_question
 _QUESTION = "question"
 _METHOD = (
-    "Errors are root mean squared errors (RMSE), ± one standard error. Every model met the same "
-    "folds of the training rows, and was prepared and tuned inside each fold. Whether a lead is "
-    "beyond the noise is judged row by row, so overlapping bars can still differ."
+    "Each bar is a root mean squared error (RMSE): the size of a typical miss, ± one standard "
+    "error. Every model predicted the same held-out rows, without seeing them first. Models are "
+    "compared row by row, so one can be clearly better even where the bars overlap."
 )
 
 
@@ -60,9 +60,7 @@ def verdict_view(visit: Visit) -> tuple[Analysis, Analysis]:
     bars.caption("**Error on held-out rows**", help=_METHOD)
     slot = bars.empty()
     with working:
-        patience = (
-            time.monotonic() + 0.3
-        )  # scores that are known already need no chart of their own
+        patience = time.monotonic() + 0.3  # scores that are known already need no chart
         for name in [name for name in analysis.titles if name not in analysis.scores]:
             analysis.score(name)
             if time.monotonic() > patience:
@@ -133,7 +131,7 @@ def _question_control(source: Source, analysis: Analysis) -> None:
     st.segmented_control(
         "Choose the model for",
         list(analysis.choices),
-        format_func=lambda question: QUESTIONS[question].capitalize(),
+        format_func=lambda question: in_words(analysis.structure, question).capitalize(),
         required=True,
         key=_QUESTION,
         on_change=lambda: _follow(source, analysis.choices[st.session_state[_QUESTION]]),
