@@ -15,6 +15,12 @@ MOST_STEPS = 10_000
 _MONTH = YEAR / 12  # days
 
 
+def usual_steps(dataset: Dataset) -> int:
+    """How far a forecast looks unless it is told: a tenth of the series, and 24 steps at most."""
+    assert dataset.times is not None
+    return int(np.clip(len(np.unique(dataset.times)) // 10, 1, 24))
+
+
 def next_rows(table: Table, dataset: Dataset, timeline: Timeline, count: int) -> pd.DataFrame:
     """`count` times for each series. A variable that never changes within one keeps its value.
 

@@ -37,7 +37,7 @@ def export(address: str, output: Path, files: tuple[str, ...], test_file: str | 
     link.follow(dict(parse_qsl(query)))
     if test_file and not files:
         raise InputError("--test-file needs the table that it belongs to. Give that with --file.")
-    source = _table(link, files, test_file) if files else _sample(link)
+    source = _table(link, files, test_file) if files else _sample(page.casefold(), link)
     write_whole({output: export_page(page.casefold(), link, source).encode()})
     for line in *dict.fromkeys(link.notices), *[HOLDS_ROWS] * bool(files):
         echo(line, err=True)
@@ -45,12 +45,12 @@ def export(address: str, output: Path, files: tuple[str, ...], test_file: str | 
         echo(f"Wrote {output}")
 
 
-def _sample(link: "Link") -> "Source":
+def _sample(page: str, link: "Link") -> "Source":
     from regress_lab.tables.samples import catalogue
-    from regress_lab.views.data_choices import DEFAULT_SAMPLE, open_sample
+    from regress_lab.views.data_choices import open_sample, usual_data
     from regress_lab.wording import quoted
 
-    name, samples = link.chosen.get("data", DEFAULT_SAMPLE).strip().casefold(), catalogue()
+    name, samples = link.chosen.get("data", usual_data(page, link)).strip().casefold(), catalogue()
     if name == "upload":
         raise InputError("The link is to an uploaded table, which no link holds. Add --file FILE.")
     if name not in samples:

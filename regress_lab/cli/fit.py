@@ -105,7 +105,7 @@ def fit(
     if report:
         from regress_lab.report.page import write_report
 
-        contents[report] = write_report(analysis).encode()
+        contents[report] = write_report(analysis, predictions).encode()
     if script:
         from regress_lab.report.script import FromFiles, write_script
 

@@ -16,7 +16,8 @@ def samples(download: bool) -> None:
         if download:
             fetch(sample.downloads)
         ready = all(file.path.exists() for file in sample.downloads)
-        click.echo(f"{key:<11} {'ready' if ready else 'to download':<12} {sample.about}")
+        state = "faulty" if sample.fault else "ready" if ready else "to download"
+        click.echo(f"{key:<14} {state:<12} {sample.fault or sample.about}")
     click.echo(f"\nDownloads are kept in {data_folder()}")
     if (folder := course_folder()) and not folder.is_dir():
         click.echo(f"REGRESS_LAB_COURSE names {folder}, which is no folder. Correct it.", err=True)

@@ -1,19 +1,24 @@
 """One HTML file that holds the whole analysis, and opens without a network."""
 
 import base64
+import contextlib
 import json
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import numpy as np
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from regress_core import InputError
+from regress_lab.analysis.future import usual_steps
 from regress_lab.analysis.job import Analysis
+from regress_lab.analysis.predictions import Predictions
 from regress_lab.charts import verdict as charts
 from regress_lab.charts.effects import ABOUT_EFFECTS
 from regress_lab.charts.numbers import chart_numbers
-from regress_lab.report.findings import findings
+from regress_lab.report.findings import Finding, findings, forecast
 from regress_lab.settings import SPLIT_NAMES
 from regress_lab.settings_file import write_settings
 from regress_lab.spreadsheet import to_csv
@@ -27,7 +32,7 @@ _PAGES = jinja2.Environment(
 )
 
 
-def write_report(analysis: Analysis) -> str:
+def write_report(analysis: Analysis, predictions: Predictions | None = None) -> str:
     dataset, verdict = analysis.dataset, analysis.verdict
     score = analysis.in_full(analysis.model)
     figures = {
@@ -37,7 +42,7 @@ def write_report(analysis: Analysis) -> str:
         "predicted": charts.predicted_against_actual(analysis.table, dataset, score),
         "residuals": charts.residuals(analysis.table, dataset, score),
     }
-    found = findings(analysis)
+    found = findings(analysis) | {"forecast": _forecast(analysis, predictions)}
     figures |= {each.key: each.figure for some in found.values() for each in some}
     return _PAGES.get_template("report.html").render(
         analysis=analysis,
@@ -55,6 +60,17 @@ def write_report(analysis: Analysis) -> str:
         split_names=SPLIT_NAMES,
         counted=counted,
     )
+
+
+def _forecast(analysis: Analysis, predictions: Predictions | None) -> list[Finding]:
+    """Of the later rows in hand, or else of the next steps, if they need no other variable."""
+    if analysis.question != "later":
+        return []
+    with contextlib.suppress(InputError):
+        if predictions is None or np.sum(predictions.questions == "later") < 2:
+            predictions = analysis.forecast(usual_steps(analysis.dataset))
+        return [forecast(analysis, predictions)]
+    return []
 
 
 def _chart(figure: go.Figure) -> dict[str, Any]:

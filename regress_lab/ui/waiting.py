@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import streamlit as st
 
 from regress_core.engine import Progress
+from regress_lab.ui.server.internals import is_in_a_run
 
 PROGRESS_SLOT = "progress slot"
 
@@ -14,6 +15,9 @@ PROGRESS_SLOT = "progress slot"
 @contextlib.contextmanager
 def on_the_page(doing: str) -> Iterator[Progress]:
     """A spinner in place and, for slow work, a bar across the top of the window."""
+    if not is_in_a_run():
+        yield lambda fraction: None
+        return
     due, bar = time.monotonic() + 0.5, None
 
     def report(fraction: float) -> None:

@@ -58,7 +58,9 @@ def test_saved_settings_repeat_a_run_and_options_win():
     [
         ("absent.csv", "Cannot open"),
         ("table.csv --target z", "no column “z”"),
-        ("table.csv --predict new.csv", "--output"),
+        ("table.csv --output out.csv", "Add --predict or --next"),
+        ("table.csv --predict new.csv --next 2", "not both"),
+        ("table.csv --target yy", "Choose from “y”"),
         ("table.csv --predict narrow.csv --output out.csv --report r.html", "lack “b”"),
         ("table.csv --predict new.csv --output new.csv", "already an input"),
         ("table.csv --report link.csv", "already an input"),

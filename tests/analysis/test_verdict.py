@@ -35,7 +35,7 @@ def verdict_for(analysis, **residuals):
     size = len(next(iter(residuals.values())))
     blank = replace(analysis.score("mean"), predicted=np.zeros(size), clusters=np.arange(size))
     made_up = [replace(blank, name=n, actual=residuals.get(n, np.full(size, 99.0))) for n in TITLES]
-    return judge(analysis.dataset, made_up, analysis.quoted)
+    return judge(analysis.dataset, made_up)
 
 
 def test_the_line_scores_as_in_scikit_learn(analysis):

@@ -54,8 +54,8 @@ def test_the_page_and_the_command_agree(tmp_path):
 def test_a_class_shares_one_computation_and_hiding_changes_only_the_test_error(scored):
     shown, hidden = open_link(f"{WAVE}&seed=41"), open_link(f"{WAVE}&seed=41&hide=1")
     assert len(scored) == 5
-    assert "kept back from the choice" in text_of(shown)
-    assert "kept back from the choice" not in text_of(hidden)
+    assert "As a last check" in text_of(shown)
+    assert "As a last check" not in text_of(hidden)
     assert figures_of(hidden) == figures_of(shown)
     assert [metric.value for metric in hidden.metric] == [metric.value for metric in shown.metric]
 
@@ -71,7 +71,7 @@ def test_an_upload_stays_out_of_the_shared_cache(monkeypatch):
 
 def test_a_sample_keeps_its_split_and_gives_the_stricter_error_beside_it():
     app = open_link("/predict?data=walk&rows=150&folds=3")
-    assert "but these errors are for a row within the table's time" in text_of(app)
+    assert "but these errors are for a gap within the table's time" in text_of(app)
     assert "For a later row" in text_of(app)
 
 
@@ -136,7 +136,7 @@ def test_an_upload_opens_on_the_stricter_question_until_new_rows_settle_it():
     frame = visits(0)
     app = with_table(csv_of(frame))
     assert "24 values of “person”), so these errors are for a new subject" in text_of(app)
-    assert "for a row of a known subject" in text_of(drop(app, "New rows", csv_of(frame[:9])))
+    assert "for a known subject" in text_of(drop(app, "New rows", csv_of(frame[:9])))
     rerun(app.button_group(key="question").set_value("new"))
     assert "so these errors are for a new subject" in text_of(app)
 

@@ -37,7 +37,7 @@ def test_an_upload_is_explained_and_holds_on_other_pages(app):
     assert roles(app) == {
         "id": "Left out",
         "area": "Number",
-        "town": "Category, as indicators",
+        "town": "Category: a yes-or-no column for each value",
         "price": "Target",
     }
     assert "houses.csv" in text_of(go_to(app, "knn"))

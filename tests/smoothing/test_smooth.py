@@ -131,7 +131,9 @@ def test_the_page_and_its_export_follow_the_link(tmp_path):
     assert expected.method in text_of(app) and "Smoother than" in text_of(app)
     assert len(figures_of(app)) == 2 and not app.warning
     assert run("export", link, "--output", tmp_path / "page.html").exit_code == 0
-    assert "133 rows, none held out" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "133 rows, all used for the curve" in (tmp_path / "page.html").read_text(
+        encoding="utf-8"
+    )
 
 
 @pytest.mark.parametrize("name", AWKWARD := awkward_tables())

@@ -1,5 +1,6 @@
 """The rows that the model misses most, and its residuals against any variable."""
 
+import numpy as np
 import streamlit as st
 
 from regress_lab.analysis.job import Analysis
@@ -31,7 +32,11 @@ def misses_view(visit: Visit, analysis: Analysis) -> None:
             ticks.iloc[int(place)] = edit[tick]
         address.update({without.key: without.spell(sorted(ticks.index[ticks]))})
 
-    numbers = st.column_config.NumberColumn(format="%.4g")
+    # Every miss gets the decimals that suit the typical one.
+    places = int(np.clip(2 - np.floor(np.log10(score.error.rmse or 1)), 0, 12))
+    numbers = st.column_config.NumberColumn(format=f"%.{places}f")
+    for name in rows.select_dtypes("datetime"):
+        rows[name] = rows[name].astype("str")  # which leaves out the time if it is always midnight
     st.data_editor(
         rows,
         key=key,

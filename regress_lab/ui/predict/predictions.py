@@ -30,10 +30,8 @@ _TYPED_ANSWERS = "typed answers"
 _TAB, _TYPED, _UPLOADED = "new_rows_tab", "Type a row", "Upload rows"
 
 
-def predictions_view(analysis: Analysis, lead: Analysis) -> Predictions | None:
+def predictions_view(analysis: Analysis) -> Predictions | None:
     """Returns the predictions that are on screen, for the download."""
-    title, rows = lead.titles[lead.model], counted(len(lead.predictor.dataset.train), "row")
-    st.caption(f"{title}, refitted on all {rows}. {plain(lead.predictor.description)}")
     st.session_state.setdefault(_TAB, _UPLOADED if own_files().new_rows else _TYPED)
     tabs = st.tabs([_TYPED, _UPLOADED], key=_TAB, on_change="rerun")
     shown = None
@@ -199,6 +197,9 @@ def _show_one(
                 delta_color="off",
                 width="content",
             )
+    own = analysis.asking(predictions.questions[position].item())
+    title, rows = own.titles[own.model], counted(len(own.predictor.dataset.train), "row")
+    st.caption(f"{title}, refitted on all {rows}. {plain(own.predictor.description)}")
 
 
 def _show_rows_behind(analysis: Analysis, predictions: Predictions, position: int) -> None:

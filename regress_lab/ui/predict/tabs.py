@@ -23,7 +23,7 @@ def predict_tabs(visit: Visit, analysis: Analysis, lead: Analysis) -> Prediction
     """Returns the predictions that are on screen, or else those of the uploaded rows."""
     views: dict[str, tuple[str, Callable[[], Predictions | None]]] = {
         "forecast": ("Forecast", partial(forecast_view, analysis)),
-        "rows": ("Predict new rows", partial(predictions_view, analysis, lead)),
+        "rows": ("Predict new rows", partial(predictions_view, analysis)),
         "effects": ("How each variable acts", partial(effects_view, lead)),
         "misses": ("Which rows are wrong", partial(misses_view, visit, lead)),
     }
@@ -31,7 +31,7 @@ def predict_tabs(visit: Visit, analysis: Analysis, lead: Analysis) -> Prediction
         del views["forecast"]
     # New rows, uploaded or in a link, are what the visitor has come for.
     uploaded = uploaded_predictions(analysis)
-    has_rows = uploaded or "typed" in address.chosen() or visit.study.source.known
+    has_rows = uploaded or "typed" in address.chosen()
     usual = "forecast" if analysis.question == "later" and not has_rows else "rows"
     shown = address.link().one_of("tab", list(views), usual).value
     labels = {label: name for name, (label, _) in views.items()}

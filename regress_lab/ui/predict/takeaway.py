@@ -39,7 +39,7 @@ def downloads(
         ),
         "Report": (
             "report.html",
-            lambda: write_report(lead),
+            lambda: write_report(lead, predictions),
             "The data, the method, the verdict and the charts, in one file that opens offline.",
         ),
         "Save model": (

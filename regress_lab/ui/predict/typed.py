@@ -21,6 +21,7 @@ _FIELDS_A_LINE = 4
 
 def typed_row(analysis: Analysis) -> pd.DataFrame:
     dataset, cells = analysis.dataset, {}
+    edits = _edits() if "typed" in address.chosen() else _next_time(analysis)
     # A real row is a safer start than the medians, which may describe nothing that exists.
     some = dataset.train[:1001]
     full = some[~np.isnan(dataset.X[some]).any(axis=1)]
@@ -29,18 +30,37 @@ def typed_row(analysis: Analysis) -> pd.DataFrame:
     for index, variable in enumerate(dataset.variables):
         if index % _FIELDS_A_LINE == 0:
             places = st.columns(_FIELDS_A_LINE)
-        position = str(analysis.table.frame.columns.get_loc(variable.name) + 1)
+        position = _position(analysis, variable)
         with places[index % _FIELDS_A_LINE]:
+            value = _value(variable, edits.get(position), float(start[index]))
             cells[variable.name] = [
-                _field(variable, position, float(start[index]), dataset.X[some, index])
+                _field(variable, position, value, dataset.X[some, index], edits)
             ]
     return pd.DataFrame(cells)
 
 
-def _field(variable: Variable, position: str, start: float, values: Floats) -> Any:
+def _position(analysis: Analysis, variable: Variable) -> str:
+    return str(analysis.table.frame.columns.get_loc(variable.name) + 1)
+
+
+def _next_time(analysis: Analysis) -> dict[str, str]:
+    """A series opens on its next step, as if that had been typed."""
+    timeline, edits = analysis.dataset.timeline, {}
+    for each in analysis.dataset.variables:
+        if timeline and each.name in timeline.clock.columns:
+            (value,) = each.from_user(analysis.next_rows(1)[each.name][:1])
+            number = np.exp(value) if each.log else value
+            text = each.label(value) if each.kind == "date" else exactly(number)
+            edits[_position(analysis, each)] = text
+    return edits
+
+
+def _field(
+    variable: Variable, position: str, value: Any, values: Floats, edits: dict[str, str]
+) -> Any:
     key = f"typed {position} {variable.kind}"
-    st.session_state[key] = _value(variable, _edits().get(position), start)
-    store = partial(_store, variable, position, key)
+    st.session_state[key] = value
+    store = partial(_store, variable, position, key, edits)
     shared: dict[str, Any] = {"label": plain(variable.name), "key": key, "on_change": store}
     if variable.kind == "category":
         return st.selectbox(options=variable.levels, index=None, placeholder="Unknown", **shared)
@@ -79,10 +99,11 @@ def _edits() -> dict[str, str]:
     return {position: text for position, colon, text in parts if colon}
 
 
-def _store(variable: Variable, position: str, key: str) -> None:
+def _store(variable: Variable, position: str, key: str, shown: dict[str, str]) -> None:
     value = st.session_state[key]
     if value is None or variable.kind == "date":
         text = (value or "").replace(",", " ")
     else:
         text = exactly(variable.levels.index(value) if variable.levels else value)
-    address.update({"typed": ",".join(map(":".join, (_edits() | {position: text}).items()))})
+    edits = shown | _edits() | {position: text}
+    address.update({"typed": ",".join(map(":".join, edits.items()))})

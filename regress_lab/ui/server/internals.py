@@ -19,6 +19,11 @@ def limit_uploads(megabytes: int) -> None:
     config.set_option("server.maxUploadSize", most)
 
 
+def is_in_a_run() -> bool:
+    """A download's file is made outside any run, with no page to draw on."""
+    return get_script_run_ctx(suppress_warning=True) is not None
+
+
 def release_upload(file_id: str) -> None:
     """Streamlit would hold every file until its visitor leaves."""
     if context := get_script_run_ctx():

@@ -20,8 +20,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     for module in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}."):
         importlib.import_module(module.name)  # or a class would wait for it together
     process.tune()
-    sweeping = asyncio.create_task(cleanup.clean_up_forever(keep_seconds()))
+    cleaning = asyncio.create_task(cleanup.clean_up_forever(keep_seconds()))
     if not st.get_option("server.headless"):
         internals.open_browser()
     yield
-    sweeping.cancel()
+    cleaning.cancel()

@@ -99,9 +99,9 @@ def _size(uploads: list[Upload]) -> int:
 
 def own_files() -> OwnFiles:
     if "own files" not in st.session_state:
-        sit_at(OwnFiles())
+        take_over(OwnFiles())
     return st.session_state["own files"]
 
 
-def sit_at(own: OwnFiles) -> None:
+def take_over(own: OwnFiles) -> None:
     st.session_state["own files"] = own

@@ -13,7 +13,7 @@ import streamlit as st
 
 from regress_core import InputError
 from regress_lab.ui.server import memory
-from regress_lab.ui.visitor.files import OwnFiles, own_files, sit_at
+from regress_lab.ui.visitor.files import OwnFiles, own_files, take_over
 
 _in_the_tab = st.components.v2.component(
     "tab", js=Path(__file__).with_name("tab.js").read_text(encoding="utf-8")
@@ -85,7 +85,7 @@ def meet_the_tab() -> None:
     said = _in_the_tab(key="unseen_tab", data=data, on_greeting_change=lambda: None).get("greeting")
     if isinstance(said, dict) and not own.holds_files:
         own = TABS.find(str(said.get("key"))) or own
-        sit_at(own)
+        take_over(own)
     if own.holds_files:
         _stay(own.key, own)
 
