@@ -19,10 +19,10 @@ from regress_core.checks import (
 )
 from regress_core.estimator import LocalRegressor
 from regress_core.kernels import KERNELS
+from regress_core.local_fit import Problem
 from regress_core.local_fit.many_variables import ManyVariables
 from regress_core.local_fit.one_variable import OneVariable
 from regress_core.local_fit.outliers import COMPANY, lowess_weights, outlying
-from regress_core.local_fit.problem import Problem
 from regress_core.neighbors import search_among
 from regress_core.scaling import column_scales
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from regress_core.batches import CACHE, MEMORY, padded_runs, product, slices
 from regress_core.checks import Floats, Rows
+from regress_core.local_fit import Problem
 from regress_core.local_fit.neighbourhoods import Neighbourhoods, Space
 from regress_core.local_fit.planes import (
     Planes,
@@ -19,11 +20,9 @@ from regress_core.local_fit.planes import (
     solve,
     weighted_moments,
 )
-from regress_core.local_fit.problem import Problem
 from regress_core.local_fit.terms import Terms
 
 MAX_PRODUCT_TERMS = 70  # beyond this, a table of all the products costs more than it saves
-SERIAL_EIGH = 25  # on larger matrices LAPACK starts threads of its own, and ours would fight them
 TILE = 2048  # training rows in one matrix product
 
 
@@ -34,27 +33,28 @@ class ManyVariables:
         self.terms = Terms(problem)
         self.count = len(problem.y)
         self.by_product = self.terms.size <= min(MAX_PRODUCT_TERMS, self.count)
-        # On many rows, a larger table of distances shares the cost of reading them.
-        self.block_size = (MEMORY * 2 if self.count > 2**15 else MEMORY // 3) // self.count
+        if self.by_product:
+            self.first, self.second, self.places = self.terms.distinct_products()
 
     def blocking(self, n_queries: int, n_values: int) -> tuple[int, bool]:
         """How many queries to fit at once, and whether threads would help."""
         size, columns = self.terms.size, self.problem.X.shape[1]
         kept = n_values * max((size + 2) ** 2 * self.by_product, size, columns)
-        worth_it = n_queries * (n_values * self.count + 20 * kept) > MEMORY
-        return min(self.block_size, MEMORY // 2 // kept), worth_it and size <= SERIAL_EIGH
+        return MEMORY // 2 // kept, n_queries * (n_values * self.count + 20 * kept) > MEMORY
 
     def fit(self, queries: Floats, taus: Floats, left_out: Rows | None) -> tuple[Floats, Floats]:
         """Predictions (taus, queries) and slopes (taus, queries, columns)."""
-        planes = self._planes(self.space.around(queries, taus, left_out))
-        return self.terms.tangents(planes, queries)
+        predictions = np.empty((len(taus), len(queries)))
+        slopes = np.empty((len(taus), *queries.shape))
+        for block, around in self.space.blocks(queries, taus, left_out):
+            planes = self._planes(around, self.terms.of(queries[block]))
+            predictions[:, block], slopes[:, block] = self.terms.tangents(planes, queries[block])
+        return predictions, slopes
 
     def kernel_weights(self, queries: Floats, tau: Floats) -> Floats:
-        weights = np.empty((len(queries), self.count))
-        for block in slices(len(queries), self.block_size):
-            around = self.space.around(queries[block], tau, None)
-            each = np.arange(len(around.nearest))
-            weights[block] = around.weights(around.remoteness, np.zeros_like(each), each)
+        weights = np.zeros((len(queries), self.count))
+        for block, around in self.space.blocks(queries, tau, None) if len(queries) else ():
+            weights[np.ix_(block, around.rows)] = around.weights(around.remoteness, 0, slice(None))
         return self._discounted(weights, slice(None))
 
     def influence(self, queries: Floats, tau: Floats) -> Floats:
@@ -76,8 +76,8 @@ class ManyVariables:
                 weights[:, tile] *= 1 + np.einsum("bnp,bp->bn", spread, pull)
         return influence
 
-    def _planes(self, around: Neighbourhoods) -> Planes:
-        """A plane for each (value, query); NaN where the kernel holds no row."""
+    def _planes(self, around: Neighbourhoods, asked: Floats) -> Planes:
+        """A plane for each (value, query), or NaN in an empty kernel. `asked` has their terms."""
         shape, size = around.limits.shape, self.terms.size
         planes = Planes(np.zeros((*shape, size)), np.full(shape, np.nan), np.zeros((*shape, size)))
 
@@ -85,56 +85,50 @@ class ManyVariables:
             for whole, part in zip(planes, found, strict=True):
                 whole[values, queries] = part
 
-        sample = np.ascontiguousarray(around.remoteness[:, :: 1 + self.count // 128])
+        sample = np.ascontiguousarray(around.remoteness[:, :: 1 + len(around.rows) // 128])
         shares = np.array([(sample < limits[:, None]).mean(axis=1) for limits in around.limits])
-        wide = (shares > 0.1) & self.by_product
-        values, queries = np.nonzero(wide)
-        if len(values):
-            moments = self._moments_by_product(around, values, queries)
-            found, accurate = planes_from_moments(moments, self.problem.ridge)
+        is_wide = (shares.mean(axis=1) > 0.1) & self.by_product
+        done = (shares > 0) & is_wide[:, None]
+        if done.any():
+            moments = self._moments_by_product(around, np.flatnonzero(is_wide))[done[is_wide]]
+            values, queries = np.nonzero(done)
+            moments = moments.take(self.places, axis=1)
+            found, accurate = planes_from_moments(moments, self.problem.ridge, asked[queries])
             store(values, queries, found)
-            wide[values, queries] = accurate
+            done[values, queries] = accurate
 
-        values, queries = np.nonzero(~wide)
-        for part in slices(len(values), MEMORY // self.count):
+        values, queries = np.nonzero(~done)
+        for part in slices(len(values), MEMORY // len(around.rows)):
             for result in self._planes_by_gathering(around, values[part], queries[part]):
                 store(*result)
         return planes
 
-    def _moments_by_product(self, around: Neighbourhoods, values: Rows, queries: Rows) -> Floats:
-        width = self.terms.size + 2
-        first, second = np.triu_indices(width)
-        packed = np.zeros((len(values), len(first)))
-        for tile in slices(self.count, TILE):
-            products = self._products(tile)
-            for part in slices(len(values), 32 * (TILE // len(products))):
-                remoteness = around.remoteness[queries[part], tile]
-                weights = around.weights(remoteness, values[part], queries[part])
-                packed[part] += product(self._discounted(weights, tile), products)
-        place = np.empty((width, width), dtype=np.intp)
-        place[first, second] = place[second, first] = np.arange(len(first))
-        return packed.take(place, axis=1)
-
-    def _products(self, tile: slice) -> Floats:
-        columns = np.ascontiguousarray(self.terms.rows(tile).T)
-        width = len(columns)
-        products, start = np.empty((width * (width + 1) // 2, columns.shape[1])), 0
-        for j, column in enumerate(columns):
-            np.multiply(column, columns[j:], out=products[start : start + width - j])
-            start += width - j
-        return products.T
+    def _moments_by_product(self, around: Neighbourhoods, values: Rows) -> Floats:
+        """(values, queries, distinct products)"""
+        weigh, n_queries = around.weigher(values), len(around.nearest)
+        moments = np.zeros((len(values), n_queries, len(self.first)))
+        for tile in slices(len(around.rows), TILE):
+            rows = around.rows[tile]
+            columns = np.ascontiguousarray(self.terms.rows(rows).T)
+            products = columns[self.first]
+            products *= self._discounted(columns, rows)[self.second]
+            for some in slices(n_queries, 64 * TILE // len(rows) // len(values)):
+                sums = product(weigh(some, tile).reshape(-1, len(rows)), products.T)
+                moments[:, some] += sums.reshape(len(values), -1, len(products))
+        return moments
 
     def _planes_by_gathering(
         self, around: Neighbourhoods, values: Rows, queries: Rows
     ) -> Iterator[tuple[Rows, Rows, Planes]]:
         inside = around.remoteness[queries] < around.limits[values, queries, None]
         members = np.flatnonzero(inside)
-        bounds = np.searchsorted(members, np.arange(len(values) + 1) * self.count)
+        bounds = np.searchsorted(members, np.arange(len(values) + 1) * len(around.rows))
         budget = 2 * CACHE if self.by_product else 8 * CACHE // (self.terms.size + 2)
         for pairs, places, real in padded_runs(bounds[:-1], np.diff(bounds), budget):
             value, query = values[pairs], queries[pairs]
-            rows = members[places] - pairs[:, None] * self.count
-            weights = around.weights(around.remoteness[query[:, None], rows], value, query) * real
+            near = members[places] - pairs[:, None] * len(around.rows)
+            weights = around.weights(around.remoteness[query[:, None], near], value, query) * real
+            rows = around.rows[near]
             weights = self._discounted(weights, rows)
             origins = self._origins(around.nearest[query])
             if rows.shape[1] <= self.terms.size:

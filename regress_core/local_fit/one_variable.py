@@ -11,9 +11,8 @@ import numpy as np
 
 from regress_core.batches import CACHE, padded_runs, slices
 from regress_core.checks import Floats, Rows
-from regress_core.local_fit import polynomial
+from regress_core.local_fit import Problem, polynomial
 from regress_core.local_fit.gauss_transform import GaussTransform
-from regress_core.local_fit.problem import Problem
 from regress_core.local_fit.proxy_tree import ProxyTree
 from regress_core.local_fit.range_moments import RangeMoments
 from regress_core.local_fit.windows import Points, Windows, gaussian_windows, kernel_windows

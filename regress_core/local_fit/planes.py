@@ -46,13 +46,14 @@ def centred(moments: Floats) -> tuple[Floats, Floats]:
     return means, scaled[:, :, 1:] - means[:, :, None] * means[:, None, :]
 
 
-def planes_from_moments(moments: Floats, ridge: float) -> tuple[Planes, NDArray[np.bool_]]:
-    """The planes, and whether each kept about ten digits when its moments were centred."""
+def planes_from_moments(
+    moments: Floats, ridge: float, queries: Floats | float = 0.0
+) -> tuple[Planes, NDArray[np.bool_]]:
+    """The planes, and whether centring the moments left each about ten digits at its query."""
     means, covariances = centred(moments)
     largest = np.einsum("bpp->bp", moments)[:, 1:-1].max(axis=1, initial=0) / moments[:, 0, 0]
-    slopes, accurate = solve(
-        covariances[:, :-1, :-1], covariances[:, :-1, -1], ridge, 4e-6 * largest
-    )
+    spreads, targets = covariances[:, :-1, :-1], covariances[:, :-1, -1]
+    slopes, accurate = solve(spreads, targets, ridge, 4e-6 * largest, queries - means[:, :-1])
     return Planes(means[:, :-1], means[:, -1], slopes), accurate
 
 
@@ -67,9 +68,17 @@ def planes_from_few_rows(rows: Floats, weights: Floats, ridge: float) -> Planes:
 
 
 def solve(
-    covariances: Floats, targets: Floats, ridge: float, doubtful: Floats | float = 0.0
+    covariances: Floats,
+    targets: Floats,
+    ridge: float,
+    doubtful: Floats | float = 0.0,
+    offsets: Floats | float = 0.0,
 ) -> tuple[Floats, NDArray[np.bool_]]:
-    """(C + ridge·I)⁻¹·target in the directions that vary, and whether all exceed `doubtful`."""
+    """(C + ridge·I)⁻¹·target in the directions that vary, and whether it holds at `offsets`.
+
+    The slope of a direction whose variance is below `doubtful` has lost digits. That matters only
+    as far as the query lies along it: hardly at all, for the indicator of another category.
+    """
     count, size = targets.shape
     solutions, sure = np.empty((count, size)), np.ones(count, dtype=bool)
     floors = np.broadcast_to(np.maximum(doubtful, MIN_VARIANCE), count)
@@ -84,19 +93,22 @@ def solve(
     along = np.einsum("bpk,bp->bk", directions, targets[~full])
     along *= kept / (np.maximum(variances, MIN_VARIANCE) + ridge)
     solutions[~full] = np.einsum("bpk,bk->bp", directions, along)
-    sure[~full] = ~(kept & (variances < floors[~full, None])).any(axis=1)
+    steps = np.einsum("bpk,bp->bk", directions, np.broadcast_to(offsets, targets.shape)[~full])
+    farthest = np.abs(steps).max(axis=1, where=variances < floors[~full, None], initial=0.01)
+    floors = floors[~full] * np.minimum(farthest, 1)
+    sure[~full] = ~(kept & (variances < floors[:, None])).any(axis=1)
     return solutions, sure
 
 
 def _eigenvalues_exceed(matrices: Floats, floors: Floats) -> NDArray[np.bool_]:
     """Whether M − floor·I has a Cholesky factor. numpy's would raise for the whole batch."""
-    factor = np.zeros_like(matrices)
+    factor = matrices.transpose(1, 2, 0).copy()  # the batch comes last, so that the loops are long
     positive = np.ones(len(matrices), dtype=bool)
-    for j in range(matrices.shape[1]):
-        column = matrices[:, j, j:] - np.einsum("bik,bk->bi", factor[:, j:, :j], factor[:, j, :j])
-        pivot = column[:, 0] - floors
+    for j, row in enumerate(factor):
+        row[j:] -= np.einsum("kib,kb->ib", factor[:j, j:], factor[:j, j])
+        pivot = row[j] - floors
         positive &= pivot > 0
         if not positive.any():
             break
-        factor[:, j:, j] = column / np.sqrt(np.where(positive, pivot, np.inf))[:, None]
+        row[j:] /= np.sqrt(np.where(positive, pivot, np.inf))
     return positive

@@ -4,8 +4,8 @@ import numpy as np
 
 from regress_core.batches import MEMORY
 from regress_core.checks import Floats, Rows
+from regress_core.local_fit import Problem
 from regress_core.local_fit.planes import Planes
-from regress_core.local_fit.problem import Problem
 
 
 class Terms:
@@ -39,6 +39,18 @@ class Terms:
             return rows
         products = self._products(rows[..., 1:-1])
         return np.concatenate([rows[..., :-1], products, rows[..., -1:]], axis=-1)
+
+    def distinct_products(self) -> tuple[Rows, Rows, Rows]:
+        """Pairs of a row's entries, and which pair gives each entry of row·rowᵀ.
+
+        At degree 2, half of them repeat another, as ab·cd repeats ac·bd.
+        """
+        one, linear = -1, range(len(self.columns))
+        factors = [(one, one), *((one, j) for j in linear)]
+        factors += [*zip(self.first, self.second, strict=True), (one, len(linear))]
+        monomials = np.sort([a + b for a in factors for b in factors])
+        _, pairs, places = np.unique(monomials, axis=0, return_index=True, return_inverse=True)
+        return *np.divmod(pairs, len(factors)), places.reshape(len(factors), -1)
 
     def tangents(self, planes: Planes, queries: Floats) -> tuple[Floats, Floats]:
         """Predictions and slopes in the columns' own units, from planes for (values, queries)."""

@@ -6,13 +6,12 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from regress_core.kernels import KERNELS
+# For 0 ≤ u ≤ 1; beyond that the weight is 0.
+ENDING_KERNELS = {"tricube": lambda u: (1 - u**3) ** 3, "epanechnikov": lambda u: 1 - u**2}
 
 
-def ending_weight(kernel, u):
-    """R's `loess` holds tricube's powers to their definition, and a doctest Epanechnikov's."""
-    inner, outer = KERNELS[kernel].powers
-    return (1 - u**inner) ** outer
+def kernel_weight(kernel, u):
+    return np.exp(-(u**2) / 2) if kernel == "gaussian" else ENDING_KERNELS[kernel](np.minimum(u, 1))
 
 
 def exact_fit(x, y, query, tau, *, degree=1, kernel="gaussian", neighbors=None, digits=600):
@@ -31,7 +30,7 @@ def exact_fit(x, y, query, tau, *, degree=1, kernel="gaussian", neighbors=None, 
             context.prec = digits
         else:
             inside = 1 - Decimal("1e-12")
-            weights = [ending_weight(kernel, u) if u < inside else 0 for u in ratios]
+            weights = [ENDING_KERNELS[kernel](u) if u < inside else 0 for u in ratios]
         rows = [
             (w, t, Decimal(float(value)))
             for w, t, value in zip(weights, offsets, y, strict=True)
@@ -69,6 +68,7 @@ def plain_fit(
     ridge=0.0,
     scale=False,
     out=None,
+    row_weights=1.0,
 ):
     """The prediction in several variables, by SVD; row `out` counts for the scaling alone."""
     deviations = np.where(np.ptp(X, axis=0) > 0, (X - X[0]).std(axis=0), 1)
@@ -77,10 +77,12 @@ def plain_fit(
         distances[out] = np.inf
     bandwidth = tau * (np.sort(distances)[neighbors - 1] if neighbors else 1)
     u = distances / max(bandwidth, 1e-100)
+    u = np.where(row_weights, u, np.inf)
     if kernel == "gaussian":
         weights = np.exp((u.min() ** 2 - u**2) / 2)
     else:
-        weights = ending_weight(kernel, np.where(u < 1 - 1e-8, u, 1))
+        weights = ENDING_KERNELS[kernel](np.where(u < 1 - 1e-8, u, 1))
+    weights *= row_weights
     if not weights.any():
         return np.nan
     weights /= weights.sum()

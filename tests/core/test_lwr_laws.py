@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from regress_core import LWR, InputError
 from regress_core.kernels import KERNELS
+from tests.core.lwr_oracles import kernel_weight
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 each_model = pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_kernel_weights_follow_the_distances_and_the_radius(model, data):
     distances = np.linalg.norm((queries[:, None] - X) / model.fit(X, y).scales_, axis=2)
     radii = model.tau * (np.sort(distances)[:, model.neighbors - 1] if model.neighbors else 1)
     assert_close(model.radius_path(queries, [model.tau])[0], radii)
-    weights = KERNELS[model.kernel].weight((distances.T / radii).T)
+    weights = kernel_weight(model.kernel, (distances.T / radii).T)
     assert_close(model.kernel_weights(queries), weights / weights.max(axis=1, keepdims=True))
 
 

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from regress_core import LWR, InputError
 from regress_core.kernels import KERNELS
+from tests.core.lwr_oracles import kernel_weight
 
 MOTORCYCLE = Path(__file__).parents[2] / "sample_data/motorcycle.csv"
 TYPOS = [5, 60, 117]
@@ -66,7 +67,7 @@ def test_lowess_is_weighted_least_squares(columns, kernel, tau, rng):
     model = LWR(tau, kernel=kernel, robust="lowess").fit(X, y)
 
     def fit_at(row, own_share):
-        weights = KERNELS[kernel].weight(np.linalg.norm(X - X[row], axis=1) / tau)
+        weights = kernel_weight(kernel, np.linalg.norm(X - X[row], axis=1) / tau)
         weights[row] *= own_share
         root = np.sqrt(weights * model.row_weights())
         terms = np.c_[np.ones(len(y)), X - X[row]]

@@ -10,7 +10,13 @@ from numpy.testing import assert_allclose
 
 from regress_core import LWR, batches
 from regress_core.kernels import KERNELS, Kernel
-from regress_core.local_fit import many_variables, one_variable, range_moments, terms
+from regress_core.local_fit import (
+    many_variables,
+    neighbourhoods,
+    one_variable,
+    range_moments,
+    terms,
+)
 from tests.core.lwr_oracles import exact_fit, plain_fit
 
 CONCRETE = Path(__file__).parents[2] / "sample_data/concrete.csv"
@@ -161,12 +167,47 @@ def test_concrete_stays_tame_and_matches_the_svd(tau, rng):
 
 @pytest.mark.parametrize(("size", "degree"), [((9000, 3), 2), ((12, 2000), 1), ((300, 90), 1)])
 def test_tall_and_wide_tables_match_the_svd(size, degree, rng, monkeypatch):
-    for module in (many_variables, terms):
+    for module in (many_variables, neighbourhoods, terms):
         monkeypatch.setattr(module, "MEMORY", 2**15)  # no terms are kept, and blocks are small
     X, y = examples(rng, "normal", size)
     queries, taus = X[:5] + 0.1, np.array([0.05, 0.3, 1]) * np.sqrt(size[1])
     expected = [[plain_fit(X, y, q, tau, degree=degree) for q in queries] for tau in taus]
     assert_close(LWR(degree=degree).fit(X, y).predict_path(queries, taus), expected)
+
+
+@each_kernel
+@pytest.mark.parametrize("shape", ["normal", "tied", "gapped", "offset"])
+@pytest.mark.parametrize("more", [{}, {"neighbors": 20, "degree": 2}, {"robust": True}], ids=str)
+def test_queries_that_skip_far_rows_match_the_svd(shape, kernel, more, rng, monkeypatch):
+    monkeypatch.setattr(neighbourhoods, "MEMORY", 2**13)  # many small blocks of queries
+    X, y = examples(rng, shape, (700, 2))
+    y[::9] += 50 * ("robust" in more)
+    model, taus = LWR(kernel=kernel, **more).fit(X, y), [0.03, 0.08, 0.13] if not more else [1.13]
+    options = {"kernel": kernel, "row_weights": model.row_weights()} | more
+    options.pop("robust", None)
+    blocks = model._fitter.space.blocks(X, np.array([0.13]), None)
+    assert np.median([len(around.rows) for _, around in blocks]) < 0.8 * len(X)
+
+    rows, queries = np.r_[:20, X.argmax(axis=0)], X + rng.normal(0, 0.1, X.shape)
+    expected = [[plain_fit(X, y, q, tau, **options) for q in queries[rows]] for tau in taus]
+    assert_close(model.predict_path(queries, taus)[:, rows], expected)
+    expected = [[plain_fit(X, y, X[i], tau, out=i, **options) for i in rows] for tau in taus]
+    assert_close(model.loo_path(taus)[:, rows], expected)
+
+
+def test_tabulated_weights_are_the_exponential(rng):
+    rates, r = np.geomspace(1, 1e-12, 30), np.r_[0, np.inf, 10 ** rng.uniform(-20, 16, 5000)]
+    weights = neighbourhoods._tabulated_decays(rates)(r)
+    assert_allclose(weights, np.exp(-np.outer(rates, r)), rtol=1e-12, atol=1e-18)
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_indicators_and_nearly_equal_columns_match_the_svd(degree, rng):
+    z, kinds = rng.normal(size=(900, 3)), rng.integers(4, size=900)
+    X, y = np.c_[np.eye(4)[kinds], z[:, :2], z[:, 0] + z[:, 2] / 500], np.sin(z[:, 0]) + kinds
+    options, taus = {"degree": degree, "scale": True}, [0.4, 0.6, 0.9, 2, 20]
+    expected = [[plain_fit(X[9:], y[9:], q, tau, **options) for q in X[:9]] for tau in taus]
+    assert_close(LWR(**options).fit(X[9:], y[9:]).predict_path(X[:9], taus), expected)
 
 
 @pytest.mark.parametrize("shape", [(5, 7, 3), (333, 460, 20), (37, 1300, 55), (9, 600, 1100)])
