@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from regress_core.baselines import Mean
 from regress_core.checks import Floats, Rows, as_count, as_rows
 from regress_core.estimator import Regressor
-from regress_core.kriging.columns import Columns
+from regress_core.kriging.columns import ColumnEncoding
 from regress_core.kriging.covariance import Covariance, Observations
 from regress_core.kriging.model import Kriging
 from regress_core.kriging.onward import onward
@@ -65,14 +65,14 @@ class AutoLocal(Regressor):
     @property
     def tuning_(self) -> dict[str, list[float]] | None:
         """What tuning has learned, as plain numbers for `fit_tuned`."""
-        learned = self._kriging.covariance.settings._asdict() if self._kriging else {}
+        learned = self._kriging.covariance.parameters._asdict() if self._kriging else {}
         return {name: values.tolist() for name, values in learned.items()} or None
 
     def fit_tuned(self, X: ArrayLike, y: ArrayLike, tuning: Mapping[str, list[float]]) -> Self:
         """Repeat an earlier fit to the same rows, from its `tuning_`."""
         self._take(X, y)
         distinct, observed = self._start()
-        columns = Columns(distinct, observed.means, self._sample(len(distinct)))
+        columns = ColumnEncoding(distinct, observed.means, self._sample(len(distinct)))
         self._kriging = Kriging(restored(columns, tuning), distinct, observed)
         return self
 
@@ -86,7 +86,7 @@ class AutoLocal(Regressor):
         if len(X) == 1 or np.ptp(self.y_) == 0:
             return None
         sample = self._sample(len(X))
-        columns = Columns(X, observed.means, sample)
+        columns = ColumnEncoding(X, observed.means, sample)
         return tune(columns, columns.features(X[sample]), observed[sample])
 
     def _distinct_rows(self) -> tuple[Floats, Observations]:

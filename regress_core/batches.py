@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regress_core.checks import Floats, Rows
-from regress_core.sorting import run_starts
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -69,6 +68,16 @@ def product(a: Floats, b: Floats) -> Floats:
     tiles = a.reshape(-1, height, inner // depth, depth).swapaxes(1, 2)
     parts = tiles @ b.reshape(-1, depth, columns)
     return (parts.sum(axis=1) if depth < inner else parts).reshape(rows, columns)
+
+
+def starts_of_runs(ordered: np.ndarray) -> np.ndarray:
+    """True at the first of each run of equal values."""
+    return np.concatenate([[True], ordered[1:] != ordered[:-1]])
+
+
+def run_starts(ordered: np.ndarray) -> Rows:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(starts_of_runs(ordered))
 
 
 def padded_runs(

@@ -22,9 +22,8 @@ from regress_core.checks import (
     in_column_order,
 )
 from regress_core.estimator import LocalRegressor, Regressor
-from regress_core.losses import LOSSES
 from regress_core.plan import Plan, Validation, as_folds
-from regress_core.scoring import Fitted, Learn, Prepare, score
+from regress_core.scoring import LOSSES, Fitted, Learn, Prepare, score
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,43 +6,9 @@ from regress_core.curves import at_values, curve_by_plan
 from regress_core.estimator import LocalRegressor, Regressor
 from regress_core.intervals import conformal_quantile
 from regress_core.kernels import KERNELS
-from regress_core.losses import LOSSES
 from regress_core.lwr import MAX_QUADRATIC_COLUMNS
-from regress_core.neighbors.line import Line
+from regress_core.neighbors import SortedSearch as Line
 from regress_core.plan import Plan, Round
 from regress_core.scaling import column_scales, standardised
-from regress_core.scoring import Fitted, Learn, Tally, held_out, score
+from regress_core.scoring import LOSSES, Fitted, Learn, Tally, held_out, score
 from regress_core.smoothing.smoother import FEWEST_ROWS, Bands, can_smooth, checked_smoothness
-
-__all__ = [
-    "FEWEST_ROWS",
-    "KERNELS",
-    "LOSSES",
-    "MAX_QUADRATIC_COLUMNS",
-    "THREADS",
-    "Bands",
-    "Fitted",
-    "Floats",
-    "Learn",
-    "Line",
-    "LocalRegressor",
-    "Plan",
-    "Progress",
-    "Regressor",
-    "Round",
-    "Rows",
-    "Tally",
-    "as_count",
-    "at_values",
-    "can_smooth",
-    "check_choice",
-    "checked_smoothness",
-    "column_scales",
-    "conformal_quantile",
-    "curve_by_plan",
-    "held_out",
-    "in_threads",
-    "score",
-    "slices",
-    "standardised",
-]

@@ -18,7 +18,7 @@ from regress_core.checks import (
     check_choice,
 )
 from regress_core.estimator import LocalRegressor
-from regress_core.neighbors import search_among
+from regress_core.neighbors import SortedSearch, search_among
 from regress_core.neighbors.metric import Metric
 from regress_core.scaling import column_scales
 
@@ -36,7 +36,6 @@ class KNN(LocalRegressor):
     """
 
     knob: ClassVar[str] = "k"
-    block_cells: ClassVar[int] = 510_000  # small enough to be scored while still in the cache
 
     k: int = 5
     _: KW_ONLY
@@ -75,15 +74,18 @@ class KNN(LocalRegressor):
             len(own),
         )
 
-    def training_paths(self, values: ArrayLike, rows: Rows) -> tuple[Floats, Floats]:
-        own, ks = as_rows(rows, len(self.y_)), _as_ks(values)
-        if not _is_ready(ks, len(self.y_) - 1):
-            return super().training_paths(values, own)
-        return self.search_.training_means(own, ks.astype(np.intp), self._by_distance)
-
     def radius_path(self, queries: ArrayLike, values: ArrayLike) -> Floats:
         matrix = self._as_queries(queries)
         return _path(lambda ks: self.search_.radii(matrix, ks), values, len(self.y_), len(matrix))
+
+    def count_path(self, queries: ArrayLike, values: ArrayLike) -> Rows:
+        """How many rows have weight, in one variable: ties add some, and a hit may leave fewer."""
+        if not isinstance(search := self.search_, SortedSearch):
+            raise InputError("count_path needs one variable. With several, use influence.")
+        x = self._as_queries(queries)[:, 0]
+        radii = self.radius_path(x, values) * self.scales_[0]
+        hits = search.rows_within(x, 0 * radii) * self._by_distance
+        return np.where(hits, hits, search.rows_within(x, radii))
 
     def influence(self, queries: ArrayLike) -> Floats:
         matrix, k = self._as_queries(queries), self._own_k()
@@ -132,17 +134,12 @@ def _as_ks(values: ArrayLike) -> Floats:
     return ks
 
 
-def _is_ready(ks: Floats, available: int) -> bool:
-    """Whether a search can take `ks` as they are: rising, and within the rows available."""
-    return bool(ks.size and ks[-1] <= available and (ks[1:] > ks[:-1]).all())
-
-
 def _path(
     compute: Callable[[Rows], Floats], values: ArrayLike, available: int, n_queries: int
 ) -> Floats:
     """Call `compute` on the possible k in rising order, and arrange its rows as `values`."""
     asked = _as_ks(values)
-    if _is_ready(asked, available):
+    if asked.size and asked[-1] <= available and (asked[1:] > asked[:-1]).all():
         return compute(asked.astype(np.intp))
     path, possible = np.full((len(asked), n_queries), np.nan), asked <= available
     if possible.any():

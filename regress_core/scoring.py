@@ -7,14 +7,22 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from regress_core.batches import CACHE, Progress, slices
+from regress_core.batches import Progress, slices
 from regress_core.checks import Floats, Rows
 from regress_core.estimator import LocalRegressor, Regressor
-from regress_core.losses import Loss
 from regress_core.plan import Plan, Round
 
 Transform = Callable[[Floats], Floats]
 Prepare = Callable[[Floats], Transform]
+Loss = Callable[[Floats, Floats], Floats]  # from the truth s and the prediction ŝ
+
+BLOCK_CELLS = 2**19  # predictions at a time, so that they are scored while still in the cache
+LOSSES: dict[str, Loss] = {
+    "squared": lambda actual, predicted: (actual - predicted) ** 2,
+    "absolute": lambda actual, predicted: np.abs(actual - predicted),
+    # The same miss costs more on a larger target.
+    "target_weighted": lambda actual, predicted: (actual * (actual - predicted)) ** 2,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +43,11 @@ class Fitted:
             return self.model.predict_path(self.transform(X), values)
         return self.predict(X)[None]
 
-    def own_paths(self, places: Rows, values: Floats | None) -> tuple[Floats, Floats]:
-        """The same for some of the model's own rows, with and without themselves."""
-        model = self.model
-        if values is not None and isinstance(model, LocalRegressor):
-            return model.training_paths(values, places)
-        return model.predict(model.X_[places])[None], model.predict_loo(places)[None]
+    def loo_path(self, places: Rows, values: Floats | None) -> Floats:
+        """The same for some of the model's own rows, each without itself."""
+        if values is not None and isinstance(self.model, LocalRegressor):
+            return self.model.loo_path(values, places)
+        return self.model.predict_loo(places)[None]
 
     def at(self, value: float) -> Regressor:
         """The model with its knob at `value`. A fit learns nothing from the knob, so it is kept."""
@@ -64,17 +71,14 @@ class Tally:
         self.sums, self._squares = np.zeros((2, n_values))
         self._kept: list[tuple[Rows, Floats]] = []
 
-    def add(self, rows: Rows, actual: Floats, predicted: Floats, *, spread: bool = True) -> Self:
-        """Without `spread`, only the mean is kept up."""
+    def add(self, rows: Rows, actual: Floats, predicted: Floats) -> Self:
         self.rows += len(actual)
         with np.errstate(over="ignore"):  # a wild fit has an infinite error
-            if self.clusters is not None:
-                self._kept.append((self.clusters[rows], self.loss(actual, predicted)))
-            for part in slices(len(predicted), CACHE // len(actual)):
-                losses = self.loss(actual, predicted[part])
-                self.sums[part] += np.einsum("ij->i", losses)
-                if spread:
-                    self._squares[part] += np.einsum("ij,ij->i", losses, losses)
+            losses = self.loss(actual, predicted)
+            self.sums += np.einsum("ij->i", losses)
+            self._squares += np.einsum("ij,ij->i", losses, losses)
+        if self.clusters is not None:
+            self._kept.append((self.clusters[rows], losses))
         return self
 
     @property
@@ -106,25 +110,19 @@ class Tally:
 
 def held_out(
     learn: Learn, X: Floats, rounds: Sequence[Round], values: Floats | None = None
-) -> Iterator[tuple[Rows, Floats, Floats | None]]:
-    """Blocks of scored rows, and their predictions (values, rows) by fits that never saw them.
-
-    Leave-one-out also gives the predictions that do see them, which cost it almost nothing.
-    """
+) -> Iterator[tuple[Rows, Floats]]:
+    """Blocks of scored rows, and their predictions (values, rows) by fits that never saw them."""
     for each in rounds:
         own, rows = each.fitted, each.scored
         fitted = learn(own)
         if X.shape[1] == 1:  # queries in order read the training rows in order
             rows = rows[np.argsort(X[rows, 0])]
-        size = fitted.model.block_cells // (1 if values is None else len(values))
+        size = BLOCK_CELLS // (1 if values is None else len(values))
         for block in (rows[part] for part in slices(len(rows), size)):
             if each.one_out:
-                is_table = own[-1] == len(own) - 1  # then positions are places
-                places = block if is_table else np.searchsorted(own, block)
-                included, left_out = fitted.own_paths(places, values)
-                yield block, left_out, included
+                yield block, fitted.loo_path(np.searchsorted(own, block), values)
             else:
-                yield block, fitted.path(X[block], values), None
+                yield block, fitted.path(X[block], values)
 
 
 def score(
@@ -140,9 +138,6 @@ def score(
     n_values = 1 if values is None else len(values)
     train, test = Tally(loss, n_values), Tally(loss, n_values)
     validation = Tally(loss, n_values, plan.clusters)
-    # A round that leaves out exactly the scored training rows gives their errors in passing.
-    in_passing = plan.rounds[0].one_out and np.array_equal(plan.rounds[0].scored, plan.scored_train)
-    own_rows = plan.scored_train[: 0 if in_passing else None]
     whole: list[Fitted] = []
 
     def learn_once(rows: Rows) -> Fitted:
@@ -152,16 +147,14 @@ def score(
         return whole[0]
 
     passes = (
-        (train, [Round.of(plan.train, own_rows)] if len(own_rows) else []),
+        (train, [Round.of(plan.train, plan.scored_train)] if len(plan.scored_train) else []),
         (test, [Round.of(plan.train, plan.scored_test)] if len(plan.scored_test) else []),
         (validation, list(plan.rounds)),
     )
-    done, total = 0, len(own_rows) + len(plan.scored_test) + plan.size
+    done, total = 0, len(plan.scored_train) + len(plan.scored_test) + plan.size
     for tally, rounds in passes:
-        for rows, predicted, included in held_out(learn_once, X, rounds, values):
-            tally.add(rows, y[rows], predicted, spread=tally is validation)
-            if in_passing and included is not None:
-                train.add(rows, y[rows], included, spread=False)
+        for rows, predicted in held_out(learn_once, X, rounds, values):
+            tally.add(rows, y[rows], predicted)
             done += len(rows)
             if progress:
                 progress(done / total)

@@ -27,7 +27,7 @@ class Features:
         return Features(self.lines[rows], self.ramps[rows], self.level[rows])
 
 
-class Columns:
+class ColumnEncoding:
     """Chooses the columns and their axes on the `sample` rows, and cuts each into ramps.
 
     A ramp follows its column between two knots, and is flat elsewhere. So any positive weighting

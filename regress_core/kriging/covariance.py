@@ -7,14 +7,14 @@ import numpy as np
 
 from regress_core.batches import slices
 from regress_core.checks import Floats, Rows
-from regress_core.kriging.columns import Columns, Features
+from regress_core.kriging.columns import ColumnEncoding, Features
 
 LEAST_NOISE = 1e-6  # of the target's variance; keeps every system well conditioned
 SOFTENING = 1e-6  # added to squared distances: a root at 0 would magnify their rounding
 ROUNDING = 1e-10  # a smaller square of standardised values counts as 0
 
 
-class Settings(NamedTuple):
+class Parameters(NamedTuple):
     """What tuning learns, as logarithms. A column's own values are relative to the shared ones."""
 
     scale: Floats  # shared by all columns
@@ -73,29 +73,29 @@ class Sites:
 class Covariance:
     """Target = an additive trend + a local departure from it + noise."""
 
-    def __init__(self, columns: Columns, settings: Settings) -> None:
-        self.columns, self.settings = columns, settings
+    def __init__(self, columns: ColumnEncoding, parameters: Parameters) -> None:
+        self.columns, self.parameters = columns, parameters
         owner = columns.owner
-        self.stretch = np.exp(settings.scale + settings.scales[owner] + settings.warps)
-        self.kernels = np.exp(settings.kernels)
-        slopes = settings.slope + settings.slopes
-        bends = settings.bend + settings.bends[owner[columns.bends]]
+        self.stretch = np.exp(parameters.scale + parameters.scales[owner] + parameters.warps)
+        self.kernels = np.exp(parameters.kernels)
+        slopes = parameters.slope + parameters.slopes
+        bends = parameters.bend + parameters.bends[owner[columns.bends]]
         # The constant is free, which makes each prediction's weights add up to 1.
         self.penalties = np.concatenate([[0], np.exp(-slopes), np.exp(-bends)])
         self._first_ramps = np.flatnonzero(np.diff(owner, prepend=-1))
 
     def points(self, features: Features) -> Floats:
         warped = np.add.reduceat(features.ramps * self.stretch, self._first_ramps, axis=1)
-        return np.column_stack([warped, features.level * np.exp(self.settings.level_scale)])
+        return np.column_stack([warped, features.level * np.exp(self.parameters.level_scale)])
 
     def sites(self, features: Features) -> Sites:
-        size, spread = np.exp(np.outer(self.settings.growth, features.level))
-        shared, own = np.outer(np.exp(self.settings.noises), spread * size**2)
+        size, spread = np.exp(np.outer(self.parameters.growth, features.level))
+        shared, own = np.outer(np.exp(self.parameters.noises), spread * size**2)
         bends = self.columns.bends
         # Dividing by the root of its width makes a column's bends a random walk.
         shapes = features.lines, features.ramps[:, bends] / np.sqrt(self.columns.widths[bends])
         basis = np.column_stack([np.ones(len(size)), np.hstack(shapes) * size[:, None]])
-        scales = np.exp(self.settings.detail_scales)
+        scales = np.exp(self.parameters.detail_scales)
         details = features.lines[:, : len(scales)] * scales
         return Sites(self.points(features), details, basis, size, shared, own)
 
@@ -124,11 +124,11 @@ class Covariance:
 
     def detail(self, first: Sites, second: Sites) -> Floats | float:
         """Size · size · variance · exp(−r²/2), with the whole exponent from one product."""
-        if len(self.settings.detail) == 0:
+        if len(self.parameters.detail) == 0:
             return 0.0
         a, b = first.details, second.details
         own = [np.log(each.size) - np.sum(each.details**2, axis=1) / 2 for each in (first, second)]
-        left = np.column_stack([a, own[0] + self.settings.detail, np.ones(len(a))])
+        left = np.column_stack([a, own[0] + self.parameters.detail, np.ones(len(a))])
         exponents = left @ np.column_stack([b, np.ones(len(b)), own[1]]).T
         return np.exp(np.maximum(exponents, -60))  # arithmetic near underflow is very slow
 

@@ -1,4 +1,4 @@
-"""The marginal likelihood's gradient, and the residuals that some settings leave."""
+"""The marginal likelihood's gradient, and the residuals that some parameters leave."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from regress_core.kriging.covariance import (
     LEAST_NOISE,
     Covariance,
     Observations,
-    Settings,
+    Parameters,
     Sites,
     distances_and_decay,
 )
@@ -32,7 +32,7 @@ def _solve(
 
 def gradient(
     covariance: Covariance, features: Features, observed: Observations, patches: list[Rows]
-) -> Settings:
+) -> Parameters:
     """The gradient of minus the log marginal likelihood.
 
     With C the covariance of the targets y, its gradient in C is (C⁻¹ − C⁻¹y yᵀC⁻¹) / 2, called
@@ -43,7 +43,7 @@ def gradient(
 
     by_points = np.empty_like(sites.points)
     by_size, by_noise = np.empty((2, len(by_points)))
-    by_kernels = np.zeros(3 + len(covariance.settings.detail) + sites.details.shape[1])
+    by_kernels = np.zeros(3 + len(covariance.parameters.detail) + sites.details.shape[1])
     for rows, patch in zip(patches, solved, strict=True):
         by_points[rows], by_size[rows], by_noise[rows], kernels = patch.gradients(trend)
         by_kernels += kernels
@@ -61,7 +61,7 @@ def gradient(
     by_shared = by_noise * sites.shared_noise
     by_own = (by_noise / observed.counts + by_scatter) * sites.own_noise
     by_spread = by_shared + by_own
-    return Settings(
+    return Parameters(
         scale=by_warps.sum(keepdims=True),
         scales=np.bincount(columns.owner, by_warps).astype(float),
         warps=by_warps,
@@ -91,7 +91,7 @@ class _Patch:
         return self.precision @ (self.targets - self.sites.basis @ trend.coefficients)
 
     def gradients(self, trend: Trend) -> tuple[Floats, Floats, Floats, Floats]:
-        """In each row's point, log size and noise, and in the kernels' own settings."""
+        """In each row's point, log size and noise, and in the kernels' own parameters."""
         basis, points, distances = self.sites.basis, self.sites.points, self.distances
         pulls, leverage = self.pulls(trend), self.weighted_basis @ trend.uncertainty
         misfit = self.precision - leverage @ self.weighted_basis.T - np.outer(pulls, pulls)

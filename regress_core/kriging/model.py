@@ -1,4 +1,4 @@
-"""Kriging under settled settings: predictions, their weights, and exact leave-one-out."""
+"""Kriging under tuned parameters: predictions, their weights, and exact leave-one-out."""
 
 from collections.abc import Iterator
 

@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regress_core.batches import CACHE, product, slices
+from regress_core.batches import CACHE, product, run_starts, slices
 from regress_core.checks import Floats, Rows
 from regress_core.local_fit import proxies
 from regress_core.local_fit.polynomial import PowerSums, powers
-from regress_core.local_fit.windows import Points
-from regress_core.sorting import run_starts
+from regress_core.local_fit.windows import PooledRows
 
 NODES = proxies.GAUSSIAN_NODES
 REACH = 11  # in bandwidths; a weight there is 5e-27
@@ -29,7 +28,7 @@ class Cells(NamedTuple):
 
 
 class GaussTransform:
-    def __init__(self, points: Points, degree: int) -> None:
+    def __init__(self, points: PooledRows, degree: int) -> None:
         self.points, self.degree = points, degree
         self.levels: dict[int, Cells | None] = {}
 

@@ -9,14 +9,13 @@ from functools import cached_property
 
 import numpy as np
 
-from regress_core.batches import CACHE, padded_runs, slices
+from regress_core.batches import CACHE, padded_runs, run_starts, slices
 from regress_core.checks import Floats, Rows
 from regress_core.local_fit import Problem, polynomial
 from regress_core.local_fit.gauss_transform import GaussTransform
 from regress_core.local_fit.proxy_tree import ProxyTree
 from regress_core.local_fit.range_moments import RangeMoments
-from regress_core.local_fit.windows import Points, Windows, gaussian_windows, kernel_windows
-from regress_core.sorting import run_starts, sort_with_order
+from regress_core.local_fit.windows import PooledRows, Windows, gaussian_windows, kernel_windows
 
 FEW_POINTS = 24  # so few are summed faster one by one
 MANY_POINTS = 128  # a window of more is smaller as proxies
@@ -25,8 +24,8 @@ MANY_POINTS = 128  # a window of more is smaller as proxies
 class OneVariable:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        x, order = sort_with_order(problem.X[:, 0])
-        self.sorted_x = x
+        order = np.argsort(problem.X[:, 0])
+        self.sorted_x = x = problem.X[:, 0].take(order)
         masses = np.ones((2, len(x)))
         problem.y.take(order, out=masses[1], mode="clip")
         if problem.weights is not None:
@@ -35,7 +34,7 @@ class OneVariable:
         if (x[1:] == x[:-1]).any():
             starts = run_starts(x)
             x, masses = x[starts], np.add.reduceat(masses, starts, axis=1)
-        self.points = Points(x, masses)
+        self.points = PooledRows(x, masses)
         self.transform = GaussTransform(self.points, problem.degree)
 
     @cached_property

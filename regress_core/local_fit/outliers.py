@@ -10,9 +10,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from regress_core.batches import CACHE, in_threads, slices
+from regress_core.batches import CACHE, in_threads, slices, starts_of_runs
 from regress_core.checks import Floats, Rows
-from regress_core.sorting import sort_with_order, starts_of_runs
 
 LOWESS_ROUNDS = 3
 COMPANY = 10  # the rows on which a row's expected value rests
@@ -64,13 +63,14 @@ def outlying_in_order(x: Floats, y: Floats) -> NDArray[np.bool_]:
 
 def in_order(x: Floats, y: Floats) -> Rows:
     """By x. Tied rows are shuffled, in a way that does not depend on their order in the table."""
-    ordered, order = sort_with_order(x)
+    order = np.argsort(x)
+    ordered = x[order]
     if (ordered[1:] > ordered[:-1]).all():
         return order
     # Whole-number keys keep each sort as fast as a plain one.
     places = np.empty(len(x), dtype=np.int64)
     places[order] = (np.cumsum(starts_of_runs(ordered)) - 1) * len(x)
-    by_y = sort_with_order(y)[1]
+    by_y = np.argsort(y)
     by_both = by_y[np.sort(places[by_y] + np.arange(len(x))) % len(x)]
     shuffled = by_both[np.random.default_rng(0).permutation(len(x))]
     return shuffled[np.sort(places[shuffled] + np.arange(len(x))) % len(x)]

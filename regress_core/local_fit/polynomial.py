@@ -18,7 +18,7 @@ class PowerSums(NamedTuple):
     unit: Floats | float
 
 
-class Fit(NamedTuple):
+class PolynomialFit(NamedTuple):
     value: Floats
     slope: Floats
     norms: list[Floats]  # Σ w·p², for the orthogonal polynomial p of each degree
@@ -37,7 +37,7 @@ def solve(
     targets: Sequence[Floats] | Floats,
     factors: Sequence[Floats] | Floats,
     ridges: Sequence[Floats | float] = (),
-) -> Fit:
+) -> PolynomialFit:
     """The fit at a query, in a basis N₀ = 1, Nₖ₊₁ = Nₖ·(t − aₖ).
 
     `gram[j][i]` is Σ w·Nⱼ·Nⱼ₊ᵢ, `targets[j]` is Σ w·Nⱼ·y, and `factors[k]` is t − aₖ at the query.
@@ -65,7 +65,7 @@ def solve(
             targets[k] = targets[k] - share * targets[j]
             values[k] = values[k] - share * values[j]
             slopes[k] = slopes[k] - share * slopes[j]
-    return Fit(value, slope, [row[0] for row in rows])
+    return PolynomialFit(value, slope, [row[0] for row in rows])
 
 
 def gram_of_powers(sums: Floats) -> list[list[Floats]]:

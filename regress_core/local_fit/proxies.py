@@ -39,20 +39,15 @@ def to_coefficients(count: int) -> Floats:
 
 def node_masses(u: Floats, masses: Floats, starts: Rows, count: int) -> Floats:
     """(2, groups, nodes), from points at −1 ≤ u ≤ 1 in groups that begin at `starts`."""
-    # Tₕ₊ⱼ = 2·Tₕ·Tⱼ − Tₕ₋ⱼ, so only the lower half of the polynomials is evaluated.
-    half = count // 2
-    sums = np.zeros((4, half + 1, len(starts)))
+    sums = np.zeros((2, count, len(starts)))
     for tile in slices(len(u), CACHE // 8):
         first, stop = np.searchsorted(starts, [tile.start + 1, tile.stop])
         cuts = np.maximum(starts[first - 1 : stop] - tile.start, 0)
-        values = chebyshev(u[tile], half + 1)
-        weights = np.concatenate([masses[:, tile], masses[:, tile] * values[half]])
+        values, weights = chebyshev(u[tile], count), masses[:, tile]
         if len(cuts) * 64 <= values.shape[1]:  # long groups: a matrix product each
             for group, (a, b) in enumerate(pairwise([*cuts.tolist(), None]), start=first - 1):
                 sums[:, :, group] += weights[:, a:b] @ values[:, a:b].T
         else:
             for weight, total in zip(weights, sums, strict=True):
                 total[:, first - 1 : stop] += np.add.reduceat(values * weight, cuts, axis=1)
-    lower, upper = sums[:2], 2 * sums[2:] - sums[:2, ::-1]
-    moments = np.concatenate([lower, upper[:, 1 : count - half]], axis=1)
-    return np.stack([product(each.T, to_coefficients(count)) for each in moments])
+    return np.stack([product(each.T, to_coefficients(count)) for each in sums])

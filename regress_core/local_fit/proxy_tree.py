@@ -14,7 +14,7 @@ from regress_core.batches import CACHE, padded_runs, product, slices
 from regress_core.checks import Floats, Rows
 from regress_core.kernels import Kernel
 from regress_core.local_fit import polynomial, proxies
-from regress_core.local_fit.windows import Points, Windows
+from regress_core.local_fit.windows import PooledRows, Windows
 
 
 class Level(NamedTuple):
@@ -25,7 +25,7 @@ class Level(NamedTuple):
 
 
 class ProxyTree:
-    def __init__(self, points: Points, kernel: Kernel, degree: int) -> None:
+    def __init__(self, points: PooledRows, kernel: Kernel, degree: int) -> None:
         self.kernel = kernel
         self.size = size = (
             max(len(kernel.coefficients) + 2 * degree, 8) if kernel.ends else proxies.GAUSSIAN_NODES

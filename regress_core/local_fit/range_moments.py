@@ -14,13 +14,13 @@ from regress_core.batches import CACHE, slices
 from regress_core.checks import Floats, Rows
 from regress_core.kernels import Kernel
 from regress_core.local_fit.polynomial import PowerSums, powers
-from regress_core.local_fit.windows import Points, Windows
+from regress_core.local_fit.windows import PooledRows, Windows
 
 MOST_LEAVES = 2**14  # a table of at most 52 MB
 
 
 class RangeMoments:
-    def __init__(self, points: Points, kernel: Kernel, degree: int) -> None:
+    def __init__(self, points: PooledRows, kernel: Kernel, degree: int) -> None:
         self.kernel, self.degree, self.x = kernel, degree, points.x
         self.unit = points.x[-1] - points.x[0]
         self.leaf_size = -(-len(points.x) // MOST_LEAVES)

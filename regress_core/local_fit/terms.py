@@ -45,9 +45,9 @@ class Terms:
 
         At degree 2, half of them repeat another, as ab·cd repeats ac·bd.
         """
-        one, linear = -1, range(len(self.columns))
-        factors = [(one, one), *((one, j) for j in linear)]
-        factors += [*zip(self.first, self.second, strict=True), (one, len(linear))]
+        one, target = -1, len(self.columns)
+        products = np.c_[self.first, self.second].tolist()
+        factors = [[one, one], *([one, j] for j in range(target)), *products, [one, target]]
         monomials = np.sort([a + b for a in factors for b in factors])
         _, pairs, places = np.unique(monomials, axis=0, return_index=True, return_inverse=True)
         return *np.divmod(pairs, len(factors)), places.reshape(len(factors), -1)

@@ -12,8 +12,8 @@ from regress_core.kernels import Kernel, inner_edge
 MAX_EXPONENT = 250.0
 
 
-class Points(NamedTuple):
-    """The distinct values of x, in order."""
+class PooledRows(NamedTuple):
+    """The distinct values of x, in order. Each is a point, which stands for all its rows."""
 
     x: Floats
     masses: Floats  # (2, points): the number of rows at each, and their sum of y
@@ -67,7 +67,7 @@ def kernel_windows(x: Floats, queries: Floats, bandwidths: Floats) -> Windows:
 
 
 def gaussian_windows(
-    points: Points, queries: Floats, bandwidths: Floats, needed: int, skip: Rows, rows: int
+    points: PooledRows, queries: Floats, bandwidths: Floats, needed: int, skip: Rows, rows: int
 ) -> Windows:
     """The `needed` nearest points, and all whose weight matters beside the last of those.
 

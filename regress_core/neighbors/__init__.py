@@ -1,11 +1,11 @@
-"""The searches behind `KNN`: `line` for one variable, `cloud` for several."""
+"""The searches behind `KNN`: one for `one_variable`, and one for `many_variables`."""
 
 from regress_core.checks import Floats
-from regress_core.neighbors.cloud import Cloud
-from regress_core.neighbors.line import Line
+from regress_core.neighbors.many_variables import ShortlistSearch
+from regress_core.neighbors.one_variable import SortedSearch
 
-Search = Line | Cloud
+Search = SortedSearch | ShortlistSearch
 
 
 def search_among(X: Floats, y: Floats, scales: Floats) -> Search:
-    return Line(X[:, 0], y, scales[0]) if X.shape[1] == 1 else Cloud(X, y, scales)
+    return SortedSearch(X[:, 0], y, scales[0]) if X.shape[1] == 1 else ShortlistSearch(X, y, scales)

@@ -1,16 +1,24 @@
-"""Euclidean distance, computed so that rounding breaks no tie."""
+"""Euclidean distance, and when two distances count as equal."""
 
 import numpy as np
 
 from regress_core.checks import LARGEST, Floats
-from regress_core.neighbors import ties
+
+ROUNDING = 4 * np.finfo(np.float64).eps
+SMALLEST = np.finfo(np.float64).smallest_subnormal
+OUTLIER_CAP = 2.0**16
 
 
-def _by_column(extreme: np.ufunc, X: Floats) -> Floats:
-    """`extreme.reduce(X)`, which on narrow rows is 20 times as slow as on 64 rows side by side."""
-    whole, d = len(X) // 64 * 64, X.shape[1]
-    folded = extreme.reduce(X[:whole].reshape(-1, 64 * d)).reshape(64, d) if whole else X
-    return extreme.reduce(np.vstack([folded, X[whole:]]))
+def tolerance(extent: float, query_sizes: Floats, radii: Floats | float) -> Floats:
+    """The rounding of the raw values: 4·eps·`extent`, where `extent` is the largest |x|.
+
+    Rows with radius − tolerance < distance ≤ radius + tolerance are tied at the radius. The values
+    being compared are at most |query| + radius. The extent is never taken as less than that, nor
+    as vastly more, or one wild value would tie all the ordinary ones.
+    """
+    nearby = query_sizes + radii
+    capped = np.minimum(nearby, extent / OUTLIER_CAP) * OUTLIER_CAP
+    return ROUNDING * np.maximum(nearby, capped) + SMALLEST
 
 
 class Metric:
@@ -19,7 +27,7 @@ class Metric:
     def __init__(self, X: Floats, scales: Floats) -> None:
         self.scales = scales
         self._is_scaled = bool((scales != 1).any())
-        low, high = _by_column(np.minimum, X), _by_column(np.maximum, X)
+        low, high = X.min(axis=0), X.max(axis=0)
         # A constant column adds the same to every distance, however large its value.
         self._varying = low < high
         self._extent = self.sizes(np.maximum(-low, high)[None]).item()
@@ -32,7 +40,7 @@ class Metric:
         return self._lengths(queries * self._varying)[:, None]
 
     def tolerance(self, query_sizes: Floats, radii: Floats | float) -> Floats:
-        return ties.tolerance(self._extent, query_sizes, radii)
+        return tolerance(self._extent, query_sizes, radii)
 
     def _lengths(self, vectors: Floats) -> Floats:
         """Scaled norms along the last axis; `vectors` is overwritten."""

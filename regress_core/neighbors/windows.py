@@ -34,44 +34,11 @@ def walk(x: Floats, y: Floats, queries: Floats, steps: int) -> tuple[Floats, Flo
     return np.abs(distances, out=distances), y.take(entering, mode="wrap")
 
 
-def running_sums(terms: Floats, pairs: np.ndarray | None) -> Floats:
-    """Sum a walk's terms in place. At `pairs`, two rows share the last place half and half."""
-    halves = None if pairs is None else np.diff(terms, axis=0) * pairs / 2
-    for previous, row in pairwise(terms):  # np.cumsum is several times as slow down columns
+def running_sums(terms: Floats) -> Floats:
+    """Sum a walk's terms in place. `np.cumsum` is several times as slow down columns."""
+    for previous, row in pairwise(terms):
         row += previous
-    if halves is not None:
-        terms[:-1] += halves
     return terms
-
-
-def crowded_walk(
-    x: Floats, y: Floats, queries: Floats, ks: range, slack: float
-) -> tuple[Floats, np.ndarray] | None:
-    """`walk` at half the cost, for sorted queries about as close together as the rows.
-
-    They then share their windows, so each step tabulates every window's sum and midpoint once.
-    Returns the sums of y, (ks, queries), and which queries may have met a tie within `slack`;
-    None if the queries are too far apart, or some rows are that close to each other.
-    """
-    first, end = np.searchsorted(x, queries[[0, -1]]).tolist()
-    low = max(first - ks.stop, 0)
-    size = end - low
-    if size > 3 * len(queries) or np.diff(x[low : end + ks.stop]).min() <= slack:
-        return None
-    x, y = (part.take(np.arange(low, end + ks.stop), mode="clip") for part in (x, y))
-    doubled, window_sums = 2 * queries, np.zeros(size)
-    for k in range(1, ks.start):
-        window_sums += y[k : k + size]
-    before = np.searchsorted(x[:size] + x[ks.start - 1 :][:size], doubled) - 1
-    sums, least_lead = np.empty((len(ks), len(queries))), np.full(len(queries), np.inf)
-    for k, row in zip(ks, sums, strict=True):
-        lead = (x[:size] + x[k : k + size]).take(before, mode="wrap")
-        np.subtract(doubled, lead, out=lead)  # by how much the right neighbour is the nearer
-        before += lead.view(np.int64) >> 63  # −1 where the sign is negative
-        window_sums += y[k : k + size]
-        window_sums.take(before, out=row, mode="wrap")
-        np.minimum(least_lead, np.abs(lead, out=lead), out=least_lead)
-    return sums, least_lead <= 2 * slack
 
 
 def bisect(x: Floats, queries: Floats, ks: Rows) -> tuple[Rows, Floats, Floats]:

@@ -13,10 +13,9 @@ from numpy.typing import ArrayLike
 
 from regress_core.checks import Floats, InputError, as_examples, as_numbers
 from regress_core.local_fit.outliers import in_order, outlying_in_order
-from regress_core.smoothing.bins import MOST_BINS, Bins
+from regress_core.smoothing.bins import MOST_BINS, Bins, BinWeights
 from regress_core.smoothing.noise import Noise, student
 from regress_core.smoothing.serial import serial_correlation
-from regress_core.smoothing.windows import Windows
 
 FEWEST_ROWS = 5
 TRIED = 28  # bandwidths, from the whole range of x down to half a step between bins
@@ -90,7 +89,7 @@ class Smoother:
         is_covered = np.searchsorted(starts, points, "right") > np.searchsorted(ends, points)
         unit = np.where(is_covered, self._unit, np.nan)
         at = self._placed(np.clip(points, starts[0], ends[-1]))
-        windows = Windows(bins, at)
+        windows = BinWeights(bins, at)
         t = student(np.interp(at, bins.x, noise.freedom))
         scatter = np.interp(at, bins.x, self._scatter)
         path = []
@@ -111,7 +110,7 @@ class Smoother:
         knots = np.unique(at)
         if len(knots) > 2 * MOST_BINS:
             knots = np.unique(np.r_[knots[0], self._bins.x, knots[-1]])
-        influence = Windows(self._bins, knots).influence(
+        influence = BinWeights(self._bins, knots).influence(
             self._tau * checked_smoothness(smoothness), 2
         )[0]
         return self._centre + np.interp(at, knots, influence @ self._bins.y) * self._unit
@@ -133,7 +132,7 @@ def can_smooth(x: Floats) -> bool:
 
 def _validated(bins: Bins) -> tuple[float, Noise]:
     """The bandwidth at which a local line best predicts each bin from the others, and the noise."""
-    windows = Windows(bins, bins.x)
+    windows = BinWeights(bins, bins.x)
     low, high = np.quantile(np.unique(bins.x), [0.25, 0.75])
     step = 2 * (high - low) / len(bins.x)
     rough = windows.influence(3 * step, 2)[0]  # it follows nearly any curve

@@ -14,7 +14,7 @@ from regress_core import (
     variable_sweep,
 )
 from regress_core.bias_variance import bias_variance
-from regress_core.losses import LOSSES
+from regress_core.scoring import LOSSES
 from regress_core.splits import forward_folds, random_folds
 
 both_methods = pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_curve_equals_refitting_at_each_value(data, model, values, loss, cv):
 def test_small_blocks_change_nothing_and_report_progress(data, cv, monkeypatch):
     X, y, test = data
     expected, fractions = variable_sweep(KNN(), X, y, [1, 5], cv=cv, test=test), []
-    monkeypatch.setattr(KNN, "block_cells", 14)
+    monkeypatch.setattr("regress_core.scoring.BLOCK_CELLS", 14)
     curves = variable_sweep(KNN(), X, y, [1, 5], cv=cv, test=test, progress=fractions.append)
     for part in ("train", "validation", "validation_se", "test"):
         assert_allclose([getattr(c, part) for c in curves], [getattr(c, part) for c in expected])

@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose
 
 from regress_core import KNN
-from regress_core.neighbors import cloud
+from regress_core.neighbors import many_variables
 from tests.core import knn_oracles as oracles
 
 SHAPES = {
@@ -30,18 +30,20 @@ each_weighting = pytest.mark.parametrize("weights", ["uniform", "distance"])
 
 def assert_matches_definition(X, y, queries, ks, weights, scale=False):
     model = KNN(int(ks[0]), weights=weights, scale=scale).fit(X, y)
-    options = {"by_distance": weights == "distance", "scales": model.scales_}
+    scales = np.where(scale & (np.ptp(X, axis=0) > 0), (X - X[0]).std(axis=0), 1)
+    options = {"by_distance": weights == "distance", "scales": scales}
     rows = np.arange(len(X))[:: -(len(X) // 6 + 1)]
     close = {"rtol": 1e-9, "atol": 1e-11}
     expected = oracles.path(X, y, queries, ks, **options)
     assert_allclose(model.predict_path(queries, ks), expected, **close)
     assert_allclose(model.influence(queries) @ y, expected[0], **close)
-    radii = oracles.radius_path(X, queries, ks, scales=model.scales_)
+    radii = oracles.radius_path(X, queries, ks, scales=scales)
     assert_allclose(model.radius_path(queries, ks), radii, **close)
     left_out = oracles.loo_path(X, y, rows, ks, **options)
     assert_allclose(model.loo_path(ks, rows), left_out, **close)
-    both = model.training_paths(ks, rows)
-    assert_allclose(both, [oracles.path(X, y, X[rows], ks, **options), left_out], **close)
+    if X.shape[1] == 1:
+        counts = [np.count_nonzero(oracles.weights(X, q, ks[0], **options)) for q in queries]
+        assert model.count_path(queries, ks)[0].tolist() == counts
 
 
 def draw(rng, shape, n_rows, width):
@@ -75,7 +77,7 @@ def test_wide_neighbourhoods_match_the_definition(rng, shape, weights, width):
 @each_shape
 @each_weighting
 def test_the_tree_matches_the_definition(rng, shape, weights, monkeypatch):
-    monkeypatch.setattr(cloud, "tree_pays", lambda *sizes: True)
+    monkeypatch.setattr(many_variables, "tree_pays", lambda *sizes: True)
     assert_matches_definition(*draw(rng, shape, 500, 2), [1, 4, 11], weights)
 
 

@@ -5,60 +5,53 @@ import pytest
 from numpy.testing import assert_allclose
 
 from regress_core.kriging import model
-from regress_core.kriging.columns import Columns
-from regress_core.kriging.covariance import LEAST_NOISE, Covariance, Observations, Settings
+from regress_core.kriging.columns import ColumnEncoding
+from regress_core.kriging.covariance import Covariance, Observations, Parameters
 from regress_core.kriging.likelihood import gradient
 from regress_core.kriging.model import Kriging
 from regress_core.kriging.patches import Patches
-from regress_core.kriging.tuning import starting_settings
+from regress_core.kriging.tuning import starting_parameters
+from tests.core.kriging_oracles import DenseModel
 
 N_DISTINCT, N_ROWS = 40, 60
 
 
-class Problem:
-    """Forty distinct rows, some repeated with other targets, under arbitrary settings."""
+class Case:
+    """Forty distinct rows, some repeated with other targets, under arbitrary parameters."""
 
     def __init__(self, rng):
         self.X = np.column_stack([rng.lognormal(size=(N_DISTINCT, 2)), rng.integers(2, size=40)])
         self.owner = np.append(np.arange(N_DISTINCT), rng.integers(N_DISTINCT, size=20))
         self.y = np.log(self.X[self.owner, 0]) + rng.normal(0, 0.5, N_ROWS)
+        means = np.array([self.y[self.owner == row].mean() for row in range(N_DISTINCT)])
         self.observed = Observations.of(self.y, self.owner)
-        self.columns = Columns(self.X, self.observed.means, np.arange(N_DISTINCT))
+        self.columns = ColumnEncoding(self.X, self.observed.means, np.arange(N_DISTINCT))
         self.features = self.columns.features(self.X)
-        start = starting_settings(self.columns)._replace(detail=[-3.0], detail_scales=np.zeros(3))
-        self.settings = Settings(*(part + rng.normal(0, 0.3, len(part)) for part in start))
-        self.covariance = Covariance(self.columns, self.settings)
+        start = starting_parameters(self.columns)._replace(detail=[-3.0], detail_scales=np.zeros(3))
+        self.parameters = Parameters(*(part + rng.normal(0, 0.3, len(part)) for part in start))
+        self.covariance = Covariance(self.columns, self.parameters)
+        self.oracle = DenseModel(self.X, means, [0, 1], self.columns.pilot.penalty)
 
-    def dense(self, settings, patches):
+    def dense(self, parameters, patches):
         """The covariance of the signal, and of the noise, among all sixty rows."""
-        covariance = Covariance(self.columns, settings)
-        sites = covariance.sites(self.features)[self.owner]
         patch = np.empty(N_DISTINCT)
         for number, rows in enumerate(patches):
             patch[rows] = number
-        r = np.sqrt(np.sum((sites.points[:, None] - sites.points) ** 2, axis=2) + 1e-6)
-        rough, medium, smooth = np.exp(settings.kernels)
-        local = (rough + medium * (1 + r) + smooth * (1 + r + r**2 / 3)) * np.exp(-r)
-        details = (self.features.lines * np.exp(settings.detail_scales))[self.owner]
-        local += np.exp(settings.detail - np.sum((details[:, None] - details) ** 2, axis=2) / 2)
-        local *= np.outer(sites.size, sites.size) * np.equal.outer(*[patch[self.owner]] * 2)
-        variances = np.append(1e6, 1 / covariance.penalties[1:])
-        noise = np.equal.outer(self.owner, self.owner) * (sites.shared_noise + LEAST_NOISE)
-        return local + sites.basis * variances @ sites.basis.T, noise + np.diag(sites.own_noise)
+        return self.oracle.covariances(parameters, patch, self.owner)
 
 
 @pytest.fixture
 def problem(rng, monkeypatch):
     monkeypatch.setattr(model, "MOST_PATCH_ROWS", 12)
-    return Problem(rng)
+    return Case(rng)
 
 
 def test_the_gradient_matches_finite_differences(problem):
     patches = np.array_split(np.arange(N_DISTINCT), 3)
 
     def loss(name, step):
-        settings = problem.settings._replace(**{name: getattr(problem.settings, name) + step})
-        total = sum(problem.dense(settings, patches))
+        parameters = problem.parameters._replace(**{name: getattr(problem.parameters, name) + step})
+        total = sum(problem.dense(parameters, patches))
         return (problem.y @ np.linalg.solve(total, problem.y) + np.linalg.slogdet(total)[1]) / 2
 
     ours = gradient(problem.covariance, problem.features, problem.observed, patches)
@@ -71,8 +64,8 @@ def test_the_gradient_matches_finite_differences(problem):
 def test_predictions_and_leave_one_out_match_the_dense_model(problem):
     kriging, y = Kriging(problem.covariance, problem.X, problem.observed), problem.y
     assert len(kriging.patches.rows) > 2
-    signal, noise = problem.dense(problem.settings, kriging.patches.rows)
-    shared = problem.covariance.sites(problem.features).shared_noise[problem.owner]
+    signal, noise = problem.dense(problem.parameters, kriging.patches.rows)
+    shared = problem.oracle.noises(problem.parameters)[0][problem.owner]
 
     def predict(row, known):
         twins = problem.owner[known] == problem.owner[row]

@@ -10,7 +10,7 @@ import numpy as np
 
 from regress_core import KNN, LWR, LeastSquares, Mean, error_curve, held_out_error, variable_sweep
 from regress_core.bias_variance import bias_variance
-from regress_core.neighbors.tree import tree_pays
+from regress_core.neighbors.shortlists import tree_pays
 
 X = np.random.default_rng(0).normal(size=(20_000, 2))
 y = X[:, 0] ** 2

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from benchmarks.smooth import CURVES, NOISES, draw, ours
 from regress_core import InputError, Smoother
 from regress_core.smoothing import bins
-from regress_core.smoothing.windows import Windows
+from regress_core.smoothing.bins import BinWeights
 
 CONCRETE = Path(__file__).parents[2] / "sample_data/concrete.csv"
 
@@ -21,7 +21,7 @@ CONCRETE = Path(__file__).parents[2] / "sample_data/concrete.csv"
 def test_the_weights_are_those_of_least_squares(degree, rng):
     x, y = np.sort(rng.beta(1, 4, 900)), rng.normal(size=900)
     merged, queries = bins.Bins.of(x / x[-1], y), np.linspace(0, 1, 7)
-    windows = Windows(merged, queries)
+    windows = BinWeights(merged, queries)
     levels, slopes = (each @ merged.y for each in windows.influence(0.05, degree))
     for query, width, *found in zip(queries, windows.bandwidths(0.05), levels, slopes, strict=True):
         roots = np.sqrt(merged.counts * np.exp(-0.5 * ((merged.x - query) / width) ** 2))

@@ -4,14 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
+from regress_core.batches import starts_of_runs
 from regress_core.checks import Floats, Rows
 from regress_core.neighbors.inverse_sums import Pairs, Runs, inverse_sums
-from regress_core.sorting import starts_of_runs
 
 Span = tuple[Rows, Rows]  # values[low:high]
 
 
-class Distinct:
+class DistinctValues:
     """Value i stands for the sorted rows from `first[i]` up to `first[i + 1]`."""
 
     def __init__(self, x: Floats, y: Floats) -> None:

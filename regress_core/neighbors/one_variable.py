@@ -5,29 +5,27 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from regress_core.batches import slices
+from regress_core.batches import slices, starts_of_runs
 from regress_core.checks import Floats, Rows
-from regress_core.neighbors import ties, windows
-from regress_core.neighbors.distinct import Distinct, Span
-from regress_core.sorting import is_sorted, sort_with_order, starts_of_runs
+from regress_core.neighbors import windows
+from regress_core.neighbors.distinct_values import DistinctValues, Span
+from regress_core.neighbors.metric import ROUNDING, tolerance
 
 AddUp = Callable[[Span, Rows], np.ndarray]  # over spans of values, each for one of the queries
 
 WALK_BLOCK = 12_000  # queries at a time, so that each step stays in the cache
 BISECT_BLOCK = 1536
 BLOCK_CELLS = 2**19
-FEW_QUERIES = 100  # for fewer, a walk's many small steps cost more than their arithmetic
 
 
-class Line:
+class SortedSearch:
     """A method that takes rising `ks` returns (ks, queries)."""
 
     def __init__(self, x: Floats, y: Floats, scale: float) -> None:
         self._x, self._y, self._scale = x, y, scale
-        self._sorted_x, self._sorted_y = np.empty((2, len(x) + 2))
-        self._sorted_x[[0, -1]], self._sorted_y[[0, -1]] = (-np.inf, np.inf), 0
-        _, order = sort_with_order(x, out=self._sorted_x[1:-1])
-        y.take(order, out=self._sorted_y[1:-1], mode="wrap")
+        order = np.argsort(x)
+        self._sorted_x = np.r_[-np.inf, x.take(order), np.inf]
+        self._sorted_y = np.r_[0, y.take(order), 0]
         self._extent = max(-self._sorted_x[1], self._sorted_x[-2])
 
     def radii(self, queries: Floats, ks: Rows) -> Floats:
@@ -48,25 +46,14 @@ class Line:
         return np.divide(sums, ks[:, None].astype(float), out=sums)
 
     def loo_means(self, rows: Rows, ks: Rows, by_distance: bool) -> Floats:
-        if not by_distance:
-            return self.training_means(rows, ks, by_distance)[1]
-        means = _in_order(partial(self._weighted_means, own=1), self._x[rows], ks + 1)
-        return self._mend_copies(means, rows, np.ones_like(ks))
-
-    def training_means(self, rows: Rows, ks: Rows, by_distance: bool) -> tuple[Floats, Floats]:
-        """Means with and without each row: its k nearest others are its k + 1 nearest, less it."""
-        if by_distance:  # with itself at distance zero, a row needs no search
-            return self.means(self._x[rows, None], ks, True), self.loo_means(rows, ks, True)
-        both = np.union1d(ks, ks + 1)
-        sums, places = _in_order(self._sums, self._x[rows], both), np.searchsorted(both, ks) + 1
-        left_out, own = np.empty((len(ks), len(rows))), self._y[rows]
-        for means, k, place in zip(left_out, ks.tolist(), places.tolist(), strict=True):
-            # A row at a time, so that each is finished while it is in the cache.
-            np.subtract(sums[place], own, out=means)
-            means *= 1 / k
-        included = _at(sums, places)
-        included *= 1 / ks[:, None]
-        return included, self._mend_copies(left_out, rows, ks)
+        """A row's k nearest others are its k + 1 nearest, less itself."""
+        if by_distance:
+            means = _in_order(partial(self._weighted_means, own=1), self._x[rows], ks + 1)
+            return self._mend_copies(means, rows, np.ones_like(ks))
+        means = _in_order(self._sums, self._x[rows], ks + 1)
+        means -= self._y[rows]
+        means /= ks[:, None]
+        return self._mend_copies(means, rows, ks)
 
     def _mend_copies(self, means: Floats, rows: Rows, least: Rows) -> Floats:
         """A row with at `least` so many copies is predicted by their mean."""
@@ -80,28 +67,14 @@ class Line:
 
     def _sums(self, queries: Floats, ks: Rows) -> Floats:
         """Σ share · y"""
-        if _is_dense(ks) and len(queries) > FEW_QUERIES:
-            slack = 3 * ties.ROUNDING * max(self._extent, -queries[0], queries[-1])
-            steps = range(ks[0], ks[-1] + 1)
-            found = windows.crowded_walk(self._sorted_x, self._sorted_y, queries, steps, slack)
-            if found:
-                sums, doubtful = _at(found[0], ks - ks[0] + 1), found[1]
-                if doubtful.any():
-                    sums[:, doubtful] = self._shared_sums(queries[doubtful], ks)
-                return sums
-        return self._shared_sums(queries, ks)
-
-    def _shared_sums(self, queries: Floats, ks: Rows) -> Floats:
-        # Bisection needs prefix sums, which many rows make dearer than any walk.
-        if _is_dense(ks) and (len(queries) > FEW_QUERIES or len(self._x) > 5000):
+        if _is_dense(ks):
             distances, targets = windows.walk(self._sorted_x, self._sorted_y, queries, ks[-1] + 1)
-            pairs, tied = self._pairs_and_ties(queries, distances)
-            sums = windows.running_sums(targets, pairs)
-            sums, radii, tied = _at(sums, ks), _at(distances, ks), _at(tied, ks)
+            sums = _at(windows.running_sums(targets), ks)
+            radii, beyond = _at(distances, ks), _at(distances, ks + 1)
         else:
             before, radii, beyond = windows.bisect(self._sorted_x, queries, ks)
             sums = self._distinct.row_sums(before, before + ks[:, None])
-            tied = beyond <= radii + self._slack(queries, radii[-1])
+        tied = beyond <= radii + self._slack(queries, radii[-1])
         if tied.any():
             self._settle(tied, sums, queries, radii, ks, lambda span, _: self._distinct.sums(span))
         return sums
@@ -124,11 +97,11 @@ class Line:
         distances, targets = (part[own:] for part in walked)
         nearest = distances[0]  # as the unit of distance, it keeps 1/d in range
         if _is_dense(ks):
-            pairs, tied = self._pairs_and_ties(queries, distances)
             weights = nearest / distances
             targets *= weights
-            means = windows.running_sums(targets, pairs) / windows.running_sums(weights, pairs)
-            means, radii, unsettled = (_at(part, ks - own) for part in (means, distances, tied))
+            means = _at(windows.running_sums(targets) / windows.running_sums(weights), ks - own)
+            radii, beyond = _at(distances, ks - own), _at(distances, ks - own + 1)
+            unsettled = beyond <= radii + self._slack(queries, radii[-1])
         else:
             radii = windows.bisect(self._sorted_x, queries, ks)[1]
             means, unsettled = np.empty_like(radii), np.ones(radii.shape, bool)
@@ -138,20 +111,6 @@ class Line:
             self._settle(unsettled, sums, queries, radii, ks, add_up)
             means[unsettled] = sums.real[unsettled] / sums.imag[unsettled]
         return means
-
-    def _pairs_and_ties(
-        self, queries: Floats, distances: Floats
-    ) -> tuple[np.ndarray | None, np.ndarray]:
-        """Where a walk's k-th row ties with just the next one, and where it may tie with more."""
-        radii, beyond = distances[:-1], distances[1:]
-        tied = beyond <= radii + self._slack(queries, radii[-1])
-        if not tied.any():
-            return None, tied
-        pairs = beyond <= radii + self._slack(queries, radii[0])
-        pairs[1:] &= ~tied[:-1]
-        pairs[:-1] &= ~tied[1:]
-        pairs[-1] = False
-        return pairs, tied & ~pairs
 
     def _settle(
         self,
@@ -178,27 +137,22 @@ class Line:
         return self._distinct.within(queries, self._slack(queries, 0))
 
     def _slack(self, queries: Floats, radii: Floats | float) -> Floats:
-        return ties.tolerance(self._extent, np.abs(queries), radii)
+        return tolerance(self._extent, np.abs(queries), radii)
 
     @cached_property
-    def _distinct(self) -> Distinct:
-        return Distinct(self._sorted_x[1:-1], self._sorted_y[1:-1])
+    def _distinct(self) -> DistinctValues:
+        return DistinctValues(self._sorted_x[1:-1], self._sorted_y[1:-1])
 
     @cached_property
     def _has_copies(self) -> bool:
-        return bool(np.diff(self._sorted_x).min() <= 2 * ties.ROUNDING * self._extent)
+        return bool(np.diff(self._sorted_x).min() <= 2 * ROUNDING * self._extent)
 
 
 def _in_order(compute: Callable[[Floats, Rows], Floats], queries: Floats, ks: Rows) -> Floats:
     """Call `compute` on blocks of the distinct queries, sorted, and arrange its columns."""
-    if not is_sorted(queries):
-        ordered, order = sort_with_order(queries)
-        places = np.empty_like(order)
-        places[order] = np.arange(len(order))
-        return _in_order(compute, ordered, ks).take(places, axis=1)
-    new = starts_of_runs(queries)
-    if not new.all():
-        return _in_order(compute, queries[new], ks).take(np.cumsum(new) - 1, axis=1)
+    if not (queries[1:] > queries[:-1]).all():
+        distinct, places = np.unique(queries, return_inverse=True)
+        return _in_order(compute, distinct, ks).take(places, axis=1)
     size = min(WALK_BLOCK if _is_dense(ks) else BISECT_BLOCK, BLOCK_CELLS // len(ks))
     if 0 < len(queries) <= size:
         return compute(queries, ks)

@@ -7,10 +7,9 @@ import numpy as np
 
 from regress_core.batches import in_blocks
 from regress_core.checks import Floats, Rows
-from regress_core.neighbors.points import Points
+from regress_core.neighbors.distinct_rows import DistinctRows
 from regress_core.neighbors.ranking import Ranking
-from regress_core.neighbors.screen import Screen
-from regress_core.neighbors.tree import Tree, tree_pays
+from regress_core.neighbors.shortlists import ByProduct, ByTree, tree_pays
 
 Read = Callable[[Ranking, Rows], Floats]  # from a ranking, and which queries it is for
 
@@ -18,11 +17,11 @@ BLOCK_CELLS = 2**18
 WORTH_THREADS = 4e6  # pairs of a query and a point
 
 
-class Cloud:
+class ShortlistSearch:
     """Every method takes rising `ks`, and returns (ks, queries)."""
 
     def __init__(self, X: Floats, y: Floats, scales: Floats) -> None:
-        self._X, self._y, self._points = X, y, Points(X, y, scales)
+        self._X, self._y, self._points = X, y, DistinctRows(X, y, scales)
 
     def radii(self, queries: Floats, ks: Rows) -> Floats:
         radii = np.empty((len(queries), len(ks)))
@@ -35,18 +34,13 @@ class Cloud:
         return means.T
 
     def loo_means(self, rows: Rows, ks: Rows, by_distance: bool) -> Floats:
-        return self.training_means(rows, ks, by_distance)[1]
-
-    def training_means(self, rows: Rows, ks: Rows, by_distance: bool) -> tuple[Floats, Floats]:
-        """Means with and without each row, from one search."""
-
         def read(ranking: Ranking, block: Rows) -> Floats:
             others = ranking.without(self._points.of_row[rows[block]], self._y[rows[block]])
-            return np.stack([each.means(ks, by_distance) for each in (ranking, others)], axis=1)
+            return others.means(ks, by_distance)
 
-        both = np.empty((len(rows), 2, len(ks)))
-        self._search(self._X[rows], ks[-1] + 1, both, read)
-        return both[:, 0].T, both[:, 1].T
+        means = np.empty((len(rows), len(ks)))
+        self._search(self._X[rows], ks[-1] + 1, means, read)
+        return means.T
 
     def _search(self, queries: Floats, k: int, results: Floats, read: Read) -> None:
         """Fill each query's result from a ranking that is exact up to `k`, ties included."""
@@ -60,7 +54,7 @@ class Cloud:
             size = min(max(BLOCK_CELLS // cells, least), 1024)
             return np.concatenate(in_blocks(work, pending, size, threaded=threaded))
 
-        def by_shortlist(finder: Screen | Tree, width: int, block: Rows) -> Rows:
+        def by_shortlist(finder: ByProduct | ByTree, width: int, block: Rows) -> Rows:
             shortlists, horizon = finder.shortlist(points.framed(queries[block]), width)
             ranking = points.rank(queries[block], shortlists)
             sure = ranking.reach(k) < horizon * points.unit
@@ -83,23 +77,23 @@ class Cloud:
                 pending = share(partial(by_shortlist, finder, width), width, least=256 // d)
             width, retry = 2 * width + 16, True
 
-    def _finder(self, width: int, n_queries: int, retry: bool) -> Screen | Tree:
+    def _finder(self, width: int, n_queries: int, retry: bool) -> ByProduct | ByTree:
         n_points, d = self._points.X.shape
         if tree_pays(n_points, d, width, n_queries) and self._tree:
             return self._tree
-        return self._fine_screen if retry else self._screen
+        return self._fine_product if retry else self._product
 
     @cached_property
-    def _screen(self) -> Screen:
-        return Screen(self._points, np.float32)
+    def _product(self) -> ByProduct:
+        return ByProduct(self._points, np.float32)
 
     @cached_property
-    def _fine_screen(self) -> Screen:
-        return Screen(self._points, np.float64)
+    def _fine_product(self) -> ByProduct:
+        return ByProduct(self._points, np.float64)
 
     @cached_property
-    def _tree(self) -> Tree | None:
+    def _tree(self) -> ByTree | None:
         try:
-            return Tree(self._points)
+            return ByTree(self._points)
         except ImportError:
             return None

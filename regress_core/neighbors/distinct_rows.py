@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from regress_core.batches import starts_of_runs
 from regress_core.checks import Floats, Rows
 from regress_core.neighbors.metric import Metric
 from regress_core.neighbors.ranking import Ranking
-from regress_core.sorting import sort_with_order, starts_of_runs
 
 FRAME_EDGE = 1e15  # squares of this fit float32
 
 
-class Points:
+class DistinctRows:
     """The distinct rows of X, each with its number of copies and the sum of their targets."""
 
     def __init__(self, X: Floats, y: Floats, scales: Floats) -> None:
@@ -50,7 +50,7 @@ def _merge_copies(X: Floats) -> tuple[Floats, Rows]:
     fingerprints = np.einsum("ij,j->i", X, mixture)
     if starts_of_runs(np.sort(fingerprints)).all():
         return X, np.arange(len(X))
-    order = sort_with_order(fingerprints)[1]
+    order = np.argsort(fingerprints)
     ordered = X.take(order, axis=0)
     new = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
     of_row = np.empty_like(order)

@@ -1,10 +1,7 @@
-"""Shortlist each query's nearest points with a matrix product.
+"""Two quick ways to shortlist each query's nearest rows: a matrix product, and a k-d tree.
 
-|p − q|² = [p, |p|²] · [−2q, 1] + |q|², so one product gives every squared distance, though only
-to the rounding of |p|² + |q|². Ranking them all would cost far more than the product. Instead the
-points are put in small groups and only each group's minimum is kept, while its tile of the product
-is still in the cache. The w nearest points must lie in the w groups with the smallest minima, so
-just those groups are measured again and ranked.
+Both take queries in the frame of `DistinctRows`. They return the `width` nearest rows, and a
+distance in that frame that all the others are beyond.
 """
 
 from math import isqrt
@@ -13,18 +10,23 @@ import numpy as np
 
 from regress_core.batches import SERIAL_PRODUCT, slices
 from regress_core.checks import Floats, Rows
-from regress_core.neighbors.points import Points
-from regress_core.sorting import tag_with_positions
+from regress_core.neighbors.distinct_rows import DistinctRows
 
 QUERY_BLOCK = 128
 LARGEST_GROUP = 256
 TILE_CELLS = 2**18
 
 
-class Screen:
-    """Queries and distances are in the frame of `points`."""
+class ByProduct:
+    """|p − q|² = [p, |p|²] · [−2q, 1] + |q|², to the rounding of |p|² + |q|².
 
-    def __init__(self, points: Points, dtype: type[np.floating]) -> None:
+    Ranking every distance would cost far more than this product. Instead the points are put in
+    small groups and only each group's minimum is kept, while its tile of the product is still in
+    the cache. The w nearest points must lie in the w groups with the smallest minima, so just
+    those groups are measured again and ranked.
+    """
+
+    def __init__(self, points: DistinctRows, dtype: type[np.floating]) -> None:
         self._n_points, d = points.X.shape
         self._dtype = dtype
         self._rows = np.zeros((self._n_points + -self._n_points % LARGEST_GROUP, d + 1), dtype)
@@ -34,10 +36,7 @@ class Screen:
             rows[:, :d], rows[:, d] = block, np.einsum("ij,ij->i", block, block)
 
     def shortlist(self, queries: Floats, width: int) -> tuple[Rows, Floats]:
-        """The `width` nearest points, and a distance that all the others are beyond.
-
-        `width` is less than half the number of points.
-        """
+        """`width` is less than half the number of points."""
         factors = np.column_stack([-2 * queries, np.ones(len(queries))]).astype(self._dtype)
         own_squares = np.einsum("ij,ij->i", queries, queries).astype(self._dtype)
         found = [
@@ -83,9 +82,33 @@ def _group_minima(members: np.ndarray, factors: np.ndarray) -> np.ndarray:
 
 def _smallest(products: np.ndarray, own_squares: np.ndarray, count: int) -> tuple[Rows, Floats]:
     """The positions of each row's `count` smallest products, and a floor under the rest."""
-    roomy = np.float64 if products.shape[1] > 2**13 else products.dtype  # for the positions' bits
-    squares = np.add(products, own_squares, dtype=roomy)
-    keys, position_bits = tag_with_positions(squares)
-    keys.partition(count)  # non-negative floats order as their bits do
-    floors = (keys[:, count] & ~position_bits).view(squares.dtype)
-    return (keys[:, :count] & position_bits).astype(np.intp), floors.astype(np.float64)
+    places = np.argpartition(products, count)
+    floors = np.take_along_axis(products, places[:, [count]], axis=1) + own_squares
+    return places[:, :count], floors[:, 0].astype(np.float64)
+
+
+def tree_pays(n_points: int, d: int, width: int, n_queries: int) -> bool:
+    """Whether a tree beats the matrix product; the constants are timings on Gaussian data.
+
+    In units of the product's cost for one query and one point, a search costs about
+    400 · 2ᵈ · √width, and building the tree 700 a point.
+    """
+    return d < 20 and n_queries * (n_points - 400 * 2**d * width**0.5) > 700 * n_points
+
+
+class ByTree:
+    """SciPy's k-d tree, which wins for many rows in few variables."""
+
+    def __init__(self, points: DistinctRows) -> None:
+        """Raises ImportError without SciPy."""
+        from scipy.spatial import cKDTree
+
+        framed = points.framed(points.X)
+        self._tree = cKDTree(framed, leafsize=32, balanced_tree=False, compact_nodes=False)
+
+    def shortlist(self, queries: Floats, width: int) -> tuple[Rows, Floats]:
+        distances, points = self._tree.query(queries, width)
+        # Centring and scaling rounded the coordinates, and tiny squares underflow.
+        sizes = np.linalg.norm(queries, axis=1) + distances[:, -1]
+        rounding = (queries.shape[1] + 8) * np.finfo(np.float64).eps * sizes + 1e-150
+        return points, distances[:, -1] - rounding
