@@ -17,7 +17,7 @@ from regress_core.checks import (
     column_names,
     in_column_order,
 )
-from regress_core.neighbors import Search, search_among
+from regress_core.neighbors import NeighbourSearch, search_among
 from regress_core.scaling import column_scales
 from regress_core.splits import sample_rows
 
@@ -43,7 +43,7 @@ class _Guide(NamedTuple):
     """The k rows that are nearest in some of the clues foretell a row's error."""
 
     clues: Rows
-    search: Search
+    search: NeighbourSearch
     k: Rows
 
     def spreads(self, clues: Floats) -> Floats:

@@ -14,10 +14,10 @@ from regress_core.plan import Plan, Round
 
 Transform = Callable[[Floats], Floats]
 Prepare = Callable[[Floats], Transform]
-Loss = Callable[[Floats, Floats], Floats]  # from the truth s and the prediction ŝ
+LossFunction = Callable[[Floats, Floats], Floats]  # from the truth s and the prediction ŝ
 
 BLOCK_CELLS = 2**19  # predictions at a time, so that they are scored while still in the cache
-LOSSES: dict[str, Loss] = {
+LOSSES: dict[str, LossFunction] = {
     "squared": lambda actual, predicted: (actual - predicted) ** 2,
     "absolute": lambda actual, predicted: np.abs(actual - predicted),
     # The same miss costs more on a larger target.
@@ -66,7 +66,7 @@ class Tally:
     `clusters` has a label for each row of the table; the rows of a cluster count as one.
     """
 
-    def __init__(self, loss: Loss, n_values: int = 1, clusters: Rows | None = None) -> None:
+    def __init__(self, loss: LossFunction, n_values: int = 1, clusters: Rows | None = None) -> None:
         self.loss, self.clusters, self.rows = loss, clusters, 0
         self.sums, self._squares = np.zeros((2, n_values))
         self._kept: list[tuple[Rows, Floats]] = []
@@ -130,7 +130,7 @@ def score(
     X: Floats,
     y: Floats,
     plan: Plan,
-    loss: Loss,
+    loss: LossFunction,
     values: Floats | None = None,
     progress: Progress | None = None,
 ) -> tuple[Tally, Tally, Tally]:
