@@ -16,6 +16,7 @@ SHAPES: dict[str, Callable[[Floats], Floats]] = {
     "skewed": lambda z: np.exp(1.5 * z),
     "heavy ties": lambda z: np.round(2 * z) / 2,
     "gapped": lambda z: np.tanh(z) + 4 * np.sign(z),
+    "even": lambda z: 100 * z % 12**0.5,  # uniform, with a standard deviation of 1
 }
 OPTIONS: list[dict[str, Any]] = [
     {"degree": 0},
@@ -133,10 +134,11 @@ def jobs() -> Iterator[Job]:
     yield prediction(1_000_000, 1, 500, 0.3, floor=100, every=50, shape="heavy ties")
     yield leave_one_out(10_000, 1, np.geomspace(0.01, 20, 30), floor=1000)
     yield prediction(10_000, 8, 2000, 1.0, floor=15, every=10)
+    yield prediction(20_000, 2, 20_000, 0.1, floor=None, every=200, shape="even")
     yield prediction(1_000_000, 8, 100, 1.0, floor=None, every=50)
     yield leave_one_out(824, 8, np.geomspace(0.5, 20, 25), floor=None)
     for n in (1030, 800_000):
-        for changes in [*OPTIONS, *({"shape": shape} for shape in list(SHAPES)[1:])]:
+        for changes in [*OPTIONS, *({"shape": shape} for shape in list(SHAPES)[1:-1])]:
             if "neighbors" in changes:
                 changes = changes | {"neighbors": n // 20}
             yield variant("slider, d = 1, 67 τ", slider, n, **changes)
