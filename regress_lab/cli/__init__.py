@@ -2,7 +2,7 @@
 
 import click
 
-from regress_lab.cli.answers import answers
+from regress_lab.cli.answers import answers, mark
 from regress_lab.cli.app import app
 from regress_lab.cli.export import export
 from regress_lab.cli.fit import fit
@@ -24,6 +24,7 @@ main.add_command(answers)
 main.add_command(app)
 main.add_command(export)
 main.add_command(fit)
+main.add_command(mark)
 main.add_command(predict)
 main.add_command(samples)
 main.add_command(site)

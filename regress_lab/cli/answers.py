@@ -1,13 +1,18 @@
-"""`regress-lab answers`: a lesson's answer key."""
+"""`regress-lab answers` and `mark`: a lesson's answer key, and a class's gradebook."""
 
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from regress_core import InputError
-from regress_lab.cli.terminal import echo
+from regress_lab.cli.outputs import PATH, check_outputs, write_whole
+from regress_lab.cli.terminal import echo, on_the_terminal
 from regress_lab.settings import Settings
+
+if TYPE_CHECKING:
+    from regress_lab.views.homework import Assignment
 
 
 @click.command()
@@ -43,3 +48,70 @@ def answers(lesson: int, data: str | None, **changes: Any) -> None:
     else:
         source = Source.of_table(read_table(data), settings)
     echo("\n".join(answer_key(content, source, settings)))
+
+
+@click.command()
+@click.argument("folder", type=PATH)
+@click.option("--link", help="The homework's link. Without it, the one that most records name.")
+@click.option(
+    "--output", type=PATH, default="gradebook.csv", show_default=True, help="A CSV or .xlsx file."
+)
+def mark(folder: Path, link: str | None, output: Path) -> None:
+    """Mark the answer records in FOLDER and its subfolders, and write one gradebook.
+
+    Every answer is worked out again from the student's ID. No result in a record is trusted.
+    """
+    from regress_lab.report import gradebook as marking
+    from regress_lab.spreadsheet import to_csv, to_workbook
+    from regress_lab.tables.read import load
+    from regress_lab.views.homework import Assignment
+    from regress_lab.wording import counted
+
+    records, unread = [], {}
+    for path in _handed_in(folder):
+        name = path.relative_to(folder).as_posix()
+        try:
+            records.append(marking.Record.read(name, load(path)[1]))
+        except InputError as error:
+            if path.resolve() != output.resolve():  # the gradebook of an earlier run
+                unread[name] = str(error)
+    for name, reason in unread.items():
+        echo(f"Cannot read {name}: {reason}", err=True)
+    if not records:
+        raise InputError(f"{folder} holds no answer record. Put the students' CSV files in it.")
+    check_outputs([output], [str(folder / each.file) for each in records])
+    if link and not marking.settings_in(link):
+        raise InputError("--link has no settings. Paste the whole link, in quotation marks.")
+    assignment = Assignment.of(marking.settings_in(link)) if link else marking.most_common(records)
+    echo(f"Marking {_described(assignment)}: {assignment.address()}", err=True)
+
+    marked = []
+    with on_the_terminal("Marking") as progress:
+        for each in marking.mark_all(records, assignment):
+            marked.append(each)
+            progress(len(marked) / len(records))
+    book = marking.gradebook(marked, assignment, unread)
+    is_workbook = output.suffix.lower() == ".xlsx"
+    write_whole({output: to_workbook(book, "Gradebook") if is_workbook else to_csv(book)})
+    for file, note in book[["file", "look at"]].to_numpy():
+        if note and file not in unread:
+            echo(f"Look at {file}: {note}", err=True)
+    students = counted(int(book["right"].count()), "student")
+    echo(f"Marked {students} from {counted(len(records), 'record')}, and wrote {output}", err=True)
+
+
+def _handed_in(folder: Path) -> list[Path]:
+    """Without the hidden files that systems and open spreadsheets leave."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Name the one that holds the answer records.")
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not path.name.startswith((".", "~$"))
+    ]
+
+
+def _described(assignment: "Assignment") -> str:
+    """Raises InputError where its lesson or its data cannot be had."""
+    what = f"lesson {assignment.number} on {assignment.source().table.name}"
+    return what + (", with" if assignment.shows_answers else ", without") + " “Show the answer”"

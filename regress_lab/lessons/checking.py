@@ -96,6 +96,16 @@ class Pick(_Checked):
     def accepted(self) -> Accepted:
         return Accepted(options=[self.value, *self.tied], ranges=[], close=[])
 
+    def meant_by(self, saved: str) -> str:
+        """The option in a file, where a spreadsheet may have replaced signs outside ASCII.
+
+        >>> Pick("ŝ²", ("ŝ²", "ŝ", "All")).meant_by("?²")
+        'ŝ²'
+        """
+        patterns = {each: re.sub(r"[^ -~]", ".", re.escape(each)) for each in self.options}
+        fitting = [each for each in self.options if re.fullmatch(patterns[each], saved, re.I)]
+        return fitting[0] if len(fitting) == 1 else saved
+
 
 Answer = Measure | Exact | Pick
 

@@ -1,11 +1,12 @@
-"""A lesson's file, read and checked. docs/teaching.md describes the format."""
+"""A lesson's file, read and checked. docs/writing-lessons.md describes the format."""
 
+import hashlib
 import re
 import tomllib
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -20,18 +21,23 @@ from pydantic import (
 
 from regress_core import InputError
 from regress_lab.lessons.checking import Answer, Pick
-from regress_lab.lessons.placeholders import checked_answer, checked_text, compute, parse
+from regress_lab.lessons.own_rows import OwnRows, own_rows
+from regress_lab.lessons.placeholders import checked_answer, checked_text, compute, fill, parse
 from regress_lab.lessons.solver import Loss, Solver, Weights
 from regress_lab.locations import course_folder
+from regress_lab.studies.layers import Layer
 from regress_lab.studies.study import Source, Study
 from regress_lab.tables.samples import catalogue
 from regress_lab.wording import named, quoted
 
 ViewName = Literal[
     "scatter", "baseline", "knn", "scikit-learn", "folds", "variables", "weights",
-    "costs", "time-order", "bias-variance", "dimensions", "lwr", "gallery",
+    "costs", "time-order", "bias-variance", "dimensions", "lwr", "gallery", "methods",
 ]  # fmt: skip
-_SHARING_CONTROLS = [["knn", "scikit-learn", "lwr", "folds", "variables"], ["scatter", "baseline"]]
+_SHARING_CONTROLS = [
+    ["knn", "scikit-learn", "lwr", "methods", "folds", "variables"],
+    ["scatter", "baseline"],
+]
 
 
 def _checked_dataset(name: str) -> str:
@@ -63,6 +69,10 @@ class Exercise(_Part):
             raise ValueError("give either `answer`, or both `right` and `wrong`")
         return self
 
+    def recorded(self, solver: Solver) -> str:
+        """The question as the answer record has it. Raises Unavailable."""
+        return " ".join(fill(self.question, solver).split())
+
     def solve(self, solver: Solver) -> Answer:
         """Raises Unavailable."""
         if self.answer:
@@ -79,6 +89,7 @@ class Exercise(_Part):
         if name not in ("prediction", "slope", "intercept") or not (case.k or case.tau):
             return {}
         knob = {"k": str(case.k), "weights": case.weights} if case.k else {"tau": str(case.tau)}
+        knob |= {"method": "knn" if case.k else "lwr"} | ({"robust": "1"} if case.robust else {})
         return knob | {"query": repr(solver.at_query(case).stop)}
 
 
@@ -92,6 +103,7 @@ class Start(_Part):
     query: float | None = None
     every: bool | None = None
     weights: Weights | None = None
+    robust: bool | None = None
     loss: Loss | None = None
     folds: Annotated[int, Field(ge=2, le=100)] | Literal["loo"] | None = None
     choose: Literal["validation", "train"] | None = None
@@ -101,11 +113,15 @@ class Step(_Part):
     id: Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
     title: str
     views: tuple[ViewName, ...] = ()
+    layers: frozenset[Layer] = frozenset(get_args(Layer))
     start: Start = Start()
     data: DatasetName | None = None
     data_if_one_variable: DatasetName | None = None
+    same_rows: bool = False  # in a homework too, where own rows would change no answer
     idea: Text
     guess: Text = ""
+    guesses: tuple[str, ...] = ()  # to choose from; without them, the student types one
+    covered: bool = False  # until the guess, since the charts would give it away
     shows: Text = ""
     exercises: tuple[Exercise, ...] = Field((), alias="exercise")
 
@@ -116,15 +132,31 @@ class Step(_Part):
                 raise ValueError(f"the views {named(clash)} need a step each")
         return self
 
+    def code(self, exercise: Exercise | None = None) -> str:
+        """What names an exercise, or else the guess, wherever it stands. Records hold it."""
+        asked = (
+            f"{exercise.question} {exercise.answer or exercise.right}" if exercise else self.guess
+        )
+        return f"{self.id}/{hashlib.sha256(' '.join(asked.split()).encode()).hexdigest()[:8]}"
+
+    def solver(self, own: Study, folds: Any = None) -> Solver:
+        """On the `folds` that a student chose, or else on those that the step starts with."""
+        settings = own.dataset.settings
+        settings = replace(settings, folds=folds or self.start.folds or settings.folds)
+        return Solver(self.study(own.source.study(settings)))
+
     def study(self, own: Study) -> Study:
         """The student's `own` study, or the dataset that takes its place, on the step's folds."""
         name = self.data or (self.data_if_one_variable if len(own.names) == 1 else None)
-        if name is None or (sample := catalogue()[name]) == own.source.sample:
-            return own
-        folds = (own.dataset.settings if self.start.folds else sample.settings).folds
-        return Source.of_sample(sample, own.source.watcher).study(
-            replace(sample.settings, folds=folds)
-        )
+        source, folds = own.source, own.dataset.settings.folds
+        if name and (sample := catalogue()[name]) != source.sample:
+            source = Source.of_sample(sample, source.watcher)
+            folds = folds if self.start.folds else sample.settings.folds
+            if isinstance(own.source, OwnRows):
+                source = own_rows(source, own.source.seed)
+        if self.same_rows and isinstance(source, OwnRows):
+            source = source.whole
+        return own if source is own.source else source.study(replace(source.defaults, folds=folds))
 
 
 class Lesson(_Part):

@@ -1,7 +1,6 @@
 """The answer key: every exercise of a lesson, solved on one dataset."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from regress_lab.lessons.checking import Exact, Pick
 from regress_lab.lessons.content import Exercise, Lesson
@@ -16,8 +15,7 @@ def answer_key(lesson: Lesson, source: Source, settings: Settings) -> Iterator[s
     """The key's lines."""
     yield f"{lesson.title}: answers on {source.table.name}, seed {settings.seed}"
     for number, step in enumerate(lesson.steps, 1):
-        own = source.study(replace(settings, folds=step.start.folds or settings.folds))
-        solver = Solver(step.study(own))
+        solver = step.solver(source.study(settings))
         used = solver.study.source
         yield ""
         yield f"{number}. {step.title}" + f" (on {used.table.name})" * (used is not source)

@@ -57,6 +57,11 @@ def fill_paragraphs(text: str, solver: Solver, escape: Escape = str) -> str:
     return "\n\n".join(kept).strip()
 
 
+def pattern(text: str) -> str:
+    """A regular expression for the text on one line, whatever values fill it."""
+    return ".*".join(map(re.escape, _PLACEHOLDER.split(" ".join(text.split()))[::2]))
+
+
 def checked_text(text: str) -> str:
     for quantity in _PLACEHOLDER.findall(text):
         parse(quantity)

@@ -1,68 +1,87 @@
-"""One student's answers on one dataset."""
+"""One student's answers on one dataset. An answer belongs to its question and to the data's
+contents, so it outlasts a file that is saved again and an exercise that moves."""
 
-from dataclasses import dataclass, field
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
-import pandas as pd
+import numpy as np
 
-from regress_lab.lessons.content import Lesson, Step
-
-COLUMNS = (
-    "dataset",
-    "lesson",
-    "step",
-    "title",
-    "exercise",
-    "question",
-    "answer",
-    "result",
-    "tries",
-)
+from regress_lab.lessons.content import Step
+from regress_lab.lessons.own_rows import OwnRows
+from regress_lab.studies.study import Study, remembered
 
 
-def place_of(lesson: int, step: Step, exercise: int) -> str:
-    return f"{lesson}/{step.id}/{exercise}"
-
-
-@dataclass
+@dataclass(frozen=True)
 class Attempt:
+    """At an exercise, or at a step's guess. Once it is right or shown, it stays so."""
+
+    code: str  # see `Step.code`
     question: str  # as it was asked, with its values filled in
+    folds: str = ""  # those on screen, which an answer may depend on
     response: str = ""
     right: bool = False
     tries: int = 0
     shown: bool = False  # the student asked to see the answer before finding it
 
     @property
+    def standing(self) -> tuple[bool, bool, int]:
+        """Of two attempts, the higher counts. `sheet.js` ranks them alike."""
+        return self.right, self.shown, self.tries
+
+    @property
     def result(self) -> str:
-        if self.shown:
-            return "answer shown"
-        return "right" if self.right else "wrong" if self.tries else "not answered"
+        if self.right or self.shown:
+            return "right" if self.right else "answer shown"
+        return "wrong" if self.tries else "not answered"
+
+    def after(self, response: str, is_right: bool, folds: str) -> "Attempt":
+        if self.right or self.shown:
+            return self
+        # The same response counts again only if other folds have made it right.
+        tries = self.tries + (is_right or response != self.response)
+        return replace(self, folds=folds, response=response, right=is_right, tries=tries)
 
 
 @dataclass
 class Sheet:
-    dataset: str
-    attempts: dict[str, Attempt] = field(default_factory=dict)
+    """An exercise has one attempt for each way it has read, as under other folds."""
 
-    def attempt(self, place: str, question: str) -> Attempt:
-        """The attempt so far, or a fresh one if the question now reads differently."""
-        before = self.attempts.get(place)
-        return before if before and before.question == question else Attempt(question)
+    attempts: dict[tuple[str, str], Attempt] = field(default_factory=dict)
 
-    def frame(self, number: int, lesson: Lesson) -> pd.DataFrame:
-        return pd.DataFrame(self.rows(number, lesson).values(), columns=COLUMNS)
+    def attempt(self, code: str, question: str) -> Attempt:
+        return self.attempts.get((code, question)) or Attempt(code, question)
 
-    def rows(self, number: int, lesson: Lesson) -> dict[str, tuple[str | int, ...]]:
-        """A row for the place of each exercise of the lesson, answered or not."""
-        rows: dict[str, tuple[str | int, ...]] = {}
-        for position, step in enumerate(lesson.steps, 1):
-            for index in range(1, len(step.exercises) + 1):
-                place = place_of(number, step, index)
-                tried = self.attempts.get(place, Attempt(""))
-                where = self.dataset, number, position, step.title, index
-                rows[place] = *where, tried.question, tried.response, tried.result, tried.tries
-        return rows
+    def take(self, attempts: Iterable[Attempt]) -> bool:
+        """Keep those that improve on the sheet's own, and say whether any did."""
+        before = dict(self.attempts)
+        for each in attempts:
+            if each.standing > self.attempt(each.code, each.question).standing:
+                self.attempts[each.code, each.question] = each
+        return self.attempts != before
 
-    def score(self, number: int, lesson: Lesson) -> tuple[int, int]:
-        """How many of the lesson's exercises are right, and how many there are."""
-        results = [row[-2] for row in self.rows(number, lesson).values()]
-        return results.count("right"), len(results)
+    def best(self, code: str) -> Attempt:
+        tried = [each for each in self.attempts.values() if each.code == code]
+        return max(tried, key=lambda each: each.standing, default=Attempt(code, ""))
+
+    def score(self, steps: Iterable[Step]) -> tuple[int, int]:
+        """How many of the exercises are right, and how many there are."""
+        results = [self.best(step.code(each)).right for step in steps for each in step.exercises]
+        return sum(results), len(results)
+
+
+@remembered("Preparing the rows")
+def fingerprint(study: Study) -> str:
+    """Of the training and test rows, and of the homework and ID that drew them.
+
+    Browsers and records hold it, so it must not change. It starts with a word, or a spreadsheet
+    might take it for a number.
+    """
+    source = study.source
+    dataset = source.study(study.dataset.settings).dataset  # with any hidden test rows
+    digest = hashlib.sha256(source.seed if isinstance(source, OwnRows) else b"")
+    for rows in dataset.train, dataset.test:
+        # Machines can differ in the last digits of a sine or a logarithm.
+        figures, powers = np.frexp(np.nan_to_num(np.c_[dataset.X[rows], dataset.y[rows]]))
+        digest.update(np.rint(np.c_[figures * 2**30, powers]).astype("<i4").tobytes() + b"|")
+    return f"rows-{digest.hexdigest()[:16]}"

@@ -44,6 +44,7 @@ class Case(BaseModel):
     variable: Literal["first", "two", "all", "best"] = "first"
     method: Literal["knn", "lwr"] = "knn"
     weights: Weights = "uniform"
+    robust: bool = False
     loss: Loss = "squared"
     k: PositiveInt | None = None
     tau: PositiveFloat | None = None
@@ -75,7 +76,9 @@ class Solver:
 
     def _method(self, case: Case) -> Setup:
         setup = replace(self.study.usual("lwr" if case.tau else case.method), loss=case.loss)
-        return setup.changed(weights=case.weights) if setup.method == "knn" else setup
+        if setup.method == "knn":
+            return setup.changed(weights=case.weights)
+        return setup.changed(robust=case.robust)
 
     def errors(self, case: Case) -> ErrorCurve:
         setup = self.setup(case)

@@ -6,7 +6,9 @@ from typing import Any
 
 from regress_core import InputError
 from regress_lab.lessons.content import Lesson, Step, lesson_files, read_lesson
-from regress_lab.lessons.sheet import COLUMNS, Sheet, place_of
+from regress_lab.lessons.placeholders import pattern
+from regress_lab.lessons.record import COLUMNS, record_rows
+from regress_lab.lessons.sheet import Sheet, fingerprint
 from regress_lab.site.page import render_page, shared_files
 from regress_lab.site.parcels import Parcels
 from regress_lab.site.variants import Drawn, variants
@@ -15,6 +17,7 @@ from regress_lab.studies.study import Source
 from regress_lab.tables.samples import catalogue
 from regress_lab.views.data_choices import CURVE_SAMPLE, SHORTCUTS, open_sample, visit_of
 from regress_lab.views.hero import HEADLINE, INVITATION
+from regress_lab.views.homework import Assignment
 from regress_lab.views.link import Link
 from regress_lab.views.screens import SCREENS, TOPICS
 from regress_lab.views.step_text import Question, step_text
@@ -155,12 +158,11 @@ class Site:
     ) -> Drawn:
         visit = open_step(link, source, step)
         text = step_text(step, visit.study, source)
-        blocks = [block for name in step.views for block in step_view(link, visit, name)]
+        blocks = list(step_view(link, visit, step))
         values = {
             "title": step.title,
             "study": visit.study if uses_the_data(step) else None,
             "text": text,
-            "place_of": partial(place_of, number, step),
             "lesson": self._lessons[number],
             "next_lesson": number + 1 if number + 1 in self._lessons else None,
             "steps": steps,
@@ -170,11 +172,23 @@ class Site:
         return Drawn(blocks, values, list(filter(None, sliders)))
 
     def _sheet(self, number: int, lesson: Lesson, source: Source) -> dict[str, Any]:
-        """The answer record, blank. Another table or split has other answers."""
-        name = source.table.name
+        """The answer record, blank, and what exercises.js needs to fill it in."""
+        name = next(name for name, each in self._sources.items() if each is source)
+        practice = Assignment.of({**self._fixed, "lesson": str(number), "data": name})
+        own = visit_of(Link(dict(self._fixed)), source).study
+        rows = record_rows(Sheet(), own, number, lesson, lesson.steps)
         return {
-            "key": f"{name} {self._fixed.get('seed', '')} {number}",
+            "fingerprint": fingerprint(own),
             "file": f"lesson-{number}-answers.csv",
             "columns": COLUMNS,
-            "rows": list(Sheet(name).rows(number, lesson).items()),
+            "rows": [
+                row | {"student": "", "link": practice.address(), "saved": ""} for row in rows
+            ],
+            "guesses": [step.code() for step in lesson.steps],
+            "firstKey": f"{source.table.name} {self._fixed.get('seed', '')} {number}",
+            "patterns": {
+                step.code(each): pattern(each.question)
+                for step in lesson.steps
+                for each in step.exercises
+            },
         }

@@ -29,64 +29,99 @@ function csvCell(value) {
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-// Returns a function that brings the exercises on the page to life.
-function createSheet({ key, file, columns, rows }) {
-  const name = `regress-lab answers ${location.pathname} ${key}`;
-  // In a frame on another site, storage can throw. The answers then last until a reload.
-  const stored = (use) => {
-    try {
-      return use(sessionStorage);
-    } catch {
-      return undefined;
-    }
-  };
-  const attempts = stored((storage) => JSON.parse(storage.getItem(name))) ?? {};
-  const resultOf = ({ shown, right }) => (shown ? "answer shown" : right ? "right" : "wrong");
+// What a tab held in format 1, which named an exercise by its position. See lessons/record.py.
+function fromFirstFormat(name, patterns) {
+  const places = stored("sessionStorage", (storage) => JSON.parse(storage.getItem(name))) ?? {};
+  return Object.entries(places).flatMap(([place, old]) => {
+    const fits = ([code, pattern]) => code.split("/")[0] === place.split("/")[1] && new RegExp(`^${pattern}$`).test(old.question);
+    const [code] = Object.entries(patterns).find(fits) ?? [];
+    const named = old.question.match(/(\d+) (?:forward )?folds|leave-one-out/);
+    return code ? { ...old, code, folds: named ? (named[1] ?? "loo") : "", right: old.right && !old.shown } : [];
+  });
+}
 
-  function save() {
-    stored((storage) => storage.setItem(name, JSON.stringify(attempts)));
-    const right = rows.filter(([place]) => attempts[place] && resultOf(attempts[place]) === "right");
-    document.getElementById("score").textContent = right.length;
-  }
+// Returns a function that brings the guess and the exercises on the page to life.
+function createSheet({ fingerprint, file, columns, rows, guesses, firstKey, patterns }) {
+  const firstName = `regress-lab answers ${location.pathname} ${firstKey}`;
+  const sheet = openSheet(fingerprint, "localStorage", wireAll);
+  sheet.join(fromFirstFormat(firstName, patterns));
+  const best = (code) => sheet.join().filter((each) => each.code === code).reduce((top, each) => (!top || higher(each, top) ? each : top), null);
+  const blank = { question: "", folds: "", response: "", right: false, tries: 0, shown: false };
+  const score = () => (document.getElementById("score").textContent = rows.filter((row) => best(row.code)?.right).length);
 
   function download() {
-    const filled = rows.map(([place, blank]) => {
-      const tried = attempts[place];
-      if (!tried) return blank;
-      return [...blank.slice(0, -4), tried.question, tried.response, resultOf(tried), tried.tries];
+    const saved = new Date().toISOString().replace(/\.\d+/, "");
+    const filled = rows.map((row) => {
+      const { question, response, right, shown, tries, folds } = best(row.code) ?? blank;
+      const result = right ? "right" : shown ? "answer shown" : "wrong";
+      const tried = tries ? { question, answer: response, result, tries, folds } : {};
+      const cells = { ...row, ...tried, saved, guess: best(guesses[row.step - 1])?.response ?? "" };
+      return columns.map((name) => cells[name]);
     });
     saveFile(file, `\ufeff${[columns, ...filled].map((row) => `${row.map(csvCell)}\r\n`).join("")}`);
   }
 
-  function wire(form) {
-    const { place, question, accepted } = JSON.parse(form.dataset.exercise);
-    const fresh = { question, response: "", right: false, tries: 0, shown: false };
-    const attempt = attempts[place]?.question === question ? attempts[place] : fresh;
-    const standing = () => (attempt.right ? "right" : attempt.shown ? "shown" : attempt.tries && "wrong");
-    const reply = (which = standing()) => {
-      for (const each of form.querySelectorAll("[data-reply]")) each.hidden = each.dataset.reply !== which;
-      save();
+  function wireGuess(form) {
+    const guess = best(form.dataset.guess);
+    form.className = `stack st-key-guess${guess ? "" : "_awaited"}`;
+    form.querySelector(".controls").hidden = Boolean(guess);
+    form.querySelector("strong.given").textContent = guess?.response ?? "";
+    form.querySelector("strong.given").parentElement.hidden = !guess?.response;
+    form.querySelector(".skipped").hidden = guess?.response !== "";
+    document.querySelector(".st-key-step_shows")?.toggleAttribute("hidden", !guess);
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      const typed = form.elements.guess?.value.trim();
+      const response = event.submitter.hasAttribute("value") ? event.submitter.value : typed || undefined;
+      if (response !== undefined) sheet.join([{ ...blank, code: form.dataset.guess, response, tries: 1 }]);
+      wireGuess(form);
     };
-    form.elements.response.value = attempt.response;
+  }
+
+  function wire(form) {
+    const { code, question, folds, accepted } = JSON.parse(form.dataset.exercise);
+    const now = () => sheet.join().find((each) => each.code === code && each.question === question) ?? { ...blank, code, question };
+    const reply = (which) => {
+      const { right, shown, tries, response } = now();
+      const replies = [which ?? (right ? "right" : shown ? "shown" : tries && "wrong"), !right && best(code)?.right && "elsewhere"];
+      for (const each of form.querySelectorAll("[data-reply]")) each.hidden = !replies.includes(each.dataset.reply);
+      form.querySelector("[data-reply=stays] strong").textContent = response;
+      score();
+    };
+    if (now().tries) form.elements.response.value = now().response;
     form.onsubmit = (event) => {
       event.preventDefault();
       const response = form.elements.response.value.trim();
-      const verdict = judge(response, accepted);
+      const [attempt, verdict] = [now(), judge(response, accepted)];
       if (verdict !== "right" && verdict !== "wrong") return reply(verdict);
-      const tries = attempt.tries + (response !== attempt.response);
-      attempts[place] = Object.assign(attempt, { response, right: verdict === "right", tries });
+      if (attempt.right && verdict === "wrong") return reply("stays");
+      const right = verdict === "right";
+      const tries = attempt.tries + (right || response !== attempt.response);
+      if (!attempt.right && !attempt.shown) sheet.join([{ ...attempt, folds, response, right, tries }]);
       return reply();
     };
     form.querySelector(".show").onclick = () => {
-      attempt.shown = true;
+      sheet.join([{ ...now(), shown: true }]);
       reply();
     };
     reply();
   }
 
-  return () => {
+  function clear() {
+    if (!confirm("Clear your answers on this data from this browser? That cannot be undone.")) return;
+    sheet.clear();
+    stored("sessionStorage", (storage) => storage.removeItem(firstName));
+    document.querySelectorAll("main form").forEach((form) => form.reset());
+    wireAll();
+  }
+
+  function wireAll() {
+    score();
+    document.querySelectorAll("[data-guess]").forEach(wireGuess);
     document.querySelectorAll("[data-exercise]").forEach(wire);
     document.getElementById("download").onclick = download;
-    save();
-  };
+    document.getElementById("clear").onclick = clear;
+  }
+
+  return wireAll;
 }

@@ -25,7 +25,7 @@ def export_page(page: str, link: Link, source: Source) -> str:
         step = next(each for each in lesson.steps if each.id == step_choice(link, lesson).value)
         visit = open_step(link, source, step)
         title, names_data = step.title, uses_the_data(step)
-        blocks = [block for name in step.views for block in step_view(link, visit, name)]
+        blocks = list(step_view(link, visit, step))
     elif page in SCREENS:
         visit, shown = visit_of(link, source), screen_of(page, link)
         title, about, blocks = shown.title, shown.about, list(shown.view(link, visit))

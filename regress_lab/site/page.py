@@ -11,15 +11,18 @@ from plotly.offline import get_plotlyjs
 from regress_lab.player import assets
 from regress_lab.player.chart import CONFIG
 from regress_lab.site.parcels import TEMPLATES
+from regress_lab.views import step_text
 
 _HERE = Path(__file__).parent
 
 
 @cache
 def shared_files() -> dict[str, str]:
-    own = [(_HERE / name).read_text(encoding="utf-8") for name in ("exercises.js", "site.js")]
+    scripts = "../lessons/sheet.js", "exercises.js", "site.js"
+    own = [(_HERE / name).read_text(encoding="utf-8") for name in scripts]
+    style = (_HERE / "site.css").read_text(encoding="utf-8")
     return {
-        "site.css": _font() + assets.STYLE + (_HERE / "site.css").read_text(encoding="utf-8"),
+        "site.css": _font() + assets.STYLE + style + step_text.STYLE,
         "plotly.js": get_plotlyjs(),
         "site.js": "\n".join([assets.SCRIPT, *own]),
     }

@@ -2,21 +2,25 @@
 
 from dataclasses import dataclass
 from functools import partial
+from importlib.resources import files
 
 from regress_lab.lessons.checking import Answer, Measure, Pick
 from regress_lab.lessons.content import Exercise, Step
-from regress_lab.lessons.placeholders import fill, fill_paragraphs
+from regress_lab.lessons.placeholders import fill_paragraphs
 from regress_lab.lessons.solver import Solver, Unavailable
-from regress_lab.player.figure import Columns, LiveFigure, Note
 from regress_lab.player.markup import plain
 from regress_lab.studies.study import Source, Study, remembered
 from regress_lab.wording import quoted
 
+STYLE = files("regress_lab.lessons").joinpath("step.css").read_text(encoding="utf-8")
+
 
 @dataclass(frozen=True)
 class Question:
+    code: str
     text: str
     recorded: str  # as the answer record has it
+    folds: str
     answer: Answer
     hint: str
     explanation: str
@@ -28,7 +32,7 @@ class Question:
 
     @property
     def in_a_row(self) -> bool:
-        return sum(map(len, self.options)) < 40 or len(self.options) > 4
+        return sum(map(len, self.options)) < 24 or len(self.options) > 4
 
     @property
     def placeholder(self) -> str:
@@ -40,6 +44,9 @@ class Question:
             "right": f"**Right.** {self.explanation}",
             "shown": f"**The answer: {plain(self.answer)}**\n\n{self.explanation}",
             "wrong": f"**Not yet.** {self.hint}",
+            # The page puts the student's own answer in place of the dots.
+            "stays": "That one is wrong. Your right answer, **…**, still counts.",
+            "elsewhere": "You got this right with other settings, and that still counts.",
         }
 
 
@@ -53,7 +60,9 @@ class Postponed:
 
 @dataclass(frozen=True)
 class StepText:
-    opening: LiveFigure
+    idea: str
+    guess: str
+    swap: str  # says so if the step uses other data than the student's
     shows: str
     questions: list[Question | Postponed]
 
@@ -65,28 +74,26 @@ def step_text(step: Step, used: Study, chosen: Source) -> StepText:
 
 @remembered("Working out the answers")
 def _text(study: Study, step: Step, in_place_of: str | None) -> StepText:
-    solver, aside = Solver(study), []
+    solver = Solver(study)
     filled = partial(fill_paragraphs, solver=solver, escape=plain)
-    if guess := filled(step.guess):
-        aside.append(Note(f"**Guess first.** {guess}", "info"))
-    if in_place_of is not None:
-        swap = (
-            f"This step uses {quoted(study.source.table.name)} in place of {quoted(in_place_of)}."
-        )
-        aside.append(Note(plain(swap), "caption"))
+    swap = f"This step uses {quoted(study.source.table.name)} in place of {quoted(in_place_of)}."
     return StepText(
-        LiveFigure([Columns([[Note(filled(step.idea))], aside], [5, 3])]),
+        filled(step.idea),
+        filled(step.guess),
+        "" if in_place_of is None else plain(swap),
         filled(step.shows),
-        [_question(exercise, solver) for exercise in step.exercises],
+        [_question(step, exercise, solver) for exercise in step.exercises],
     )
 
 
-def _question(exercise: Exercise, solver: Solver) -> Question | Postponed:
+def _question(step: Step, exercise: Exercise, solver: Solver) -> Question | Postponed:
     filled = partial(fill_paragraphs, solver=solver, escape=plain)
     try:
         return Question(
+            step.code(exercise),
             filled(exercise.question),
-            " ".join(fill(exercise.question, solver).split()),
+            exercise.recorded(solver),
+            str(solver.study.dataset.settings.folds),
             exercise.solve(solver),
             filled(exercise.hint),
             filled(exercise.explanation),

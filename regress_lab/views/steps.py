@@ -1,6 +1,7 @@
 """A lesson's step: its data, where its controls start, and its views."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -12,11 +13,12 @@ from regress_lab.lessons.solver import Case, Solver, Unavailable
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import LiveFigure
 from regress_lab.studies.fits import curves
+from regress_lab.studies.layers import ALL_LAYERS, Layers
 from regress_lab.studies.study import Source, Study, remembered
 from regress_lab.views.bias_variance import bias_and_variance
-from regress_lab.views.blocks import View
+from regress_lab.views.blocks import Controls, View
 from regress_lab.views.costs import costs
-from regress_lab.views.data_choices import Visit, visit_of
+from regress_lab.views.data_choices import Visit, open_sample, visit_of
 from regress_lab.views.dimensions import many_dimensions
 from regress_lab.views.explorer import explorer
 from regress_lab.views.folds import folds_view
@@ -32,14 +34,16 @@ from regress_lab.views.time_order import time_order
 VIEW_KEYS = (
     *Start.model_fields,
     *("second", "scale", "neighbors", "row", "grid", "sweep", "degree", "kernel", "ridge"),
-    *("bias_k", "bias_tau", "dimensions", "open"),
+    *("bias_k", "bias_tau", "dimensions", "open", "pins", "overlay", "outlier_points", "versus"),
 )
 _WITH_THEIR_OWN_DATA = {"time-order", "dimensions"}
 
 
-def step_choice(link: Link, lesson: Lesson) -> Choice[str]:
+def step_choice(link: Link, lesson: Lesson, among: Sequence[Step] = ()) -> Choice[str]:
+    """A step keeps its number where a homework holds only some."""
     ids = [step.id for step in lesson.steps]
-    return link.one_of("step", ids, ids[0], lambda id: [id, str(ids.index(id) + 1)])
+    offered = [step.id for step in among] or ids
+    return link.one_of("step", offered, offered[0], lambda id: [id, str(ids.index(id) + 1)])
 
 
 def uses_the_data(step: Step) -> bool:
@@ -65,7 +69,17 @@ def open_step(link: Link, source: Source, step: Step) -> Visit:
     return replace(visit, study=solver.study)
 
 
-def step_view(link: Link, visit: Visit, name: ViewName) -> View:
+def step_view(link: Link, visit: Visit, step: Step) -> View:
+    source = visit.study.source
+    if source.sample and source.sample.drawn_in:
+        # The charts follow the points that a student moves. The exercises keep the step's own.
+        moved = open_sample(link, source.sample, source.watcher)
+        visit = replace(visit, study=moved.study(visit.study.dataset.settings))
+    for name in step.views:
+        yield from _view(link, visit, name, step.layers)
+
+
+def _view(link: Link, visit: Visit, name: ViewName, layers: Layers) -> View:
     study = visit.study
     first = Solver(study).first_two[:1]  # for the views that have no control to choose one
     match name:
@@ -78,13 +92,19 @@ def step_view(link: Link, visit: Visit, name: ViewName) -> View:
             else:
                 yield from scatter_grid(link, alone)
         case "knn" | "lwr":
-            yield from explorer(link, study, name, brief=True)
+            yield from explorer(link, study, name, brief=True, layers=layers)
+        case "methods":
+            method = method_control(link)
+            for block in explorer(link, study, method.choice.value, layers=layers):
+                if isinstance(block, Controls):
+                    block = Controls([method, *block.shown], block.options)
+                yield block
         case "scikit-learn":
-            yield from explorer(link, study, "knn", in_scikit_learn, brief=True)
+            yield from explorer(link, study, "knn", in_scikit_learn, brief=True, layers=layers)
         case "folds":
-            yield from folds_view(link, visit, brief=True)
+            yield from _introduced(folds_view(link, visit, brief=True), layers)
         case "variables":
-            yield from stem_plots(link, study, brief=True)
+            yield from _introduced(stem_plots(link, study, brief=True), layers)
         case "weights":
             yield weights_compared(study)
         case "costs":
@@ -99,6 +119,20 @@ def step_view(link: Link, visit: Visit, name: ViewName) -> View:
             yield gallery(study.usual("lwr").on(first))
         case _:
             assert_never(name)
+
+
+def _introduced(view: View, layers: Layers) -> View:
+    """Without the controls that the `layers` leave out. Any choice of layers fixes the method."""
+    hidden = ALL_LAYERS - layers
+    hidden |= {"method"} if hidden else set()
+    for block in view:
+        if not isinstance(block, Controls):
+            yield block
+            continue
+        behind = block.options if "options" in layers else ()
+        row = [*block.shown, *(() if behind else block.options)]
+        if (shown := [each for each in row if each.choice.key not in hidden]) or behind:
+            yield Controls(shown, behind)
 
 
 @remembered("Drawing")

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from regress_lab.cli import main
+from regress_lab.report.gradebook import Record, mark
 
 # Typed as a student would, and known apart from the code under test. The key gives the rest.
 PUBLISHED = {
@@ -25,6 +26,11 @@ PUBLISHED = {
     (2, "gallery", 2): "0.1",
 }
 expect.set_options(timeout=60_000)
+
+
+def skip_the_guess(page):
+    page.get_by_role("button", name="Skip").click()
+    expect(page.get_by_text("What it shows.")).to_be_visible()
 
 
 def respond(exercise, response, *, right):
@@ -47,7 +53,15 @@ def complete(number, lesson, page, exercise_at, turn):
     for step in lesson.steps:
         expect(page.locator("h1")).to_have_text(step.title)
         expect(page.locator("h1")).to_be_in_viewport()
-        expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=0.5)
+        expect(page.get_by_text("What it shows.")).to_be_hidden()
+        if step.guesses:
+            page.get_by_role("button", name=step.guesses[-1], exact=True).click()
+        else:
+            page.get_by_placeholder("Your guess").fill("No idea")
+            page.get_by_placeholder("Your guess").press("Enter")
+        expect(page.get_by_text("What it shows.")).to_be_visible()
+        expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=0.9)
+        expect(exercise_at(1).get_by_role("button", name="Check")).to_be_in_viewport()
         assert not page.locator(".katex-error, .st-key-notices .stAlert").count()
         for index in range(1, len(step.exercises) + 1):
             exercise = exercise_at(index)
@@ -65,13 +79,18 @@ def complete(number, lesson, page, exercise_at, turn):
     lines = download.value.path().read_text(encoding="utf-8-sig").splitlines()
     asked = re.findall(r"^ {3}(\d+)\.(\d+) (.*)$", printed, re.MULTILINE)
     data, titles = re.search("answers on (.*),", printed)[1], [step.title for step in lesson.steps]
-    assert list(csv.reader(lines)) == [
+    assert [row[:9] for row in csv.reader(lines)] == [
         ["dataset", "lesson", "step", "title", "exercise", "question", "answer", "result", "tries"],
         *(
             [data, str(number), step, titles[int(step) - 1], index, text, response, "right", "2"]
             for (step, index, text), response in zip(asked, typed, strict=True)
         ),
     ]
+    guesses = {row["title"]: row["guess"] for row in csv.DictReader(lines)}
+    assert guesses == {step.title: (step.guesses or ["No idea"])[-1] for step in lesson.steps}
+    record = Record.read("answers.csv", download.value.path().read_bytes())
+    marked = mark(record, record.assignment)
+    assert (marked.right, marked.notes) == (len(typed), [])
 
 
 def words(page):

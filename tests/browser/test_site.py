@@ -20,7 +20,7 @@ from regress_lab.player.packing import pack
 from regress_lab.tables.samples import BUILT_IN
 from tests.browser import webkit
 from tests.browser.driving import CHROMIUM, PHONE, drawing, grab, settle, upload, visit
-from tests.browser.studying import complete, respond, words
+from tests.browser.studying import complete, respond, skip_the_guess, words
 
 TRACES = """plots => plots.flatMap(plot => plot._fullData).map(trace =>
     [trace.name, ...[...trace.x ?? [], ...trace.y ?? []].map(value => value?.toPrecision(5))])"""
@@ -107,6 +107,9 @@ def test_every_step_has_the_numbers_of_the_app(number, hosted, page, new_page):
     visit(page, f"/lessons?lesson={number}&data={lesson.data}")
     for step in lesson.steps:
         drawn(static, step.title)
+        for each in static, page:
+            skip_the_guess(each)
+        settle(page)
         assert shown(static) == shown(page), step.id
         numbers = partial(re.findall, r"\d+\.\d+")
         in_the_app = numbers(page.get_by_test_id("stMain").inner_text())

@@ -4,11 +4,12 @@ from typing import get_args
 import pytest
 
 from regress_core import InputError
-from regress_lab.lessons.content import Start, ViewName, lesson_files, read_lesson
+from regress_lab.lessons.content import Start, Step, ViewName, lesson_files, read_lesson
 from regress_lab.lessons.quantities import ANSWERS, WORDS, Case
 from regress_lab.locations import APP_FOLDER
+from regress_lab.studies.layers import ALL_LAYERS
 
-GUIDE = (APP_FOLDER / "docs" / "teaching.md").read_text(encoding="utf-8")
+GUIDE = (APP_FOLDER / "docs" / "writing-lessons.md").read_text(encoding="utf-8")
 LESSON = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]
 STEP = LESSON[LESSON.index("[[step]]") :]
 
@@ -27,6 +28,7 @@ def test_every_step_has_all_its_parts(number):
 
 def test_the_guide_names_everything_that_a_file_can():
     names = [*WORDS, *ANSWERS, *Case.model_fields, *Start.model_fields, *get_args(ViewName)]
+    names += [*ALL_LAYERS, *Step.model_fields.keys() - {"exercises"}]
     assert [name for name in names if f"`{name}`" not in GUIDE] == []
 
 

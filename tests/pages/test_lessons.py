@@ -1,11 +1,16 @@
+import os
 import re
 
 import pytest
 from click.testing import CliRunner
 
+from regress_core import LWR
 from regress_lab.cli import main
 from regress_lab.lessons.content import lesson_files, read_lesson
 from regress_lab.studies import tuning
+from regress_lab.studies.study import Source
+from regress_lab.tables.samples import BUILT_IN
+from tests.lessons.handing_in import homework, solved
 from tests.pages.awkward import awkward_tables
 from tests.pages.visit import address_of, figures_of, go_to, open_link, rerun, text_of, upload
 
@@ -52,7 +57,7 @@ def test_every_step_runs_on_other_samples(data, needs):
     needs("/?data=linear")
     app = open_link(f"/lessons?data={data}")
     for _ in every_step(app):
-        assert_sound(app)
+        assert_sound(press(app, "guess_skip"))
 
 
 @pytest.mark.parametrize("name", ["five rows", "categories", "mixed"])
@@ -75,7 +80,8 @@ def test_a_step_starts_the_controls_and_a_link_overrides_it():
     link = "/lessons?data=concrete&step=neighbours"
     assert open_link(link).slider(key="k").value == 9
     app = open_link(link + "&k=4&variable=age")
-    assert app.slider(key="k").value == 4 and app.selectbox(key="variable").value.startswith("age")
+    assert app.slider(key="k").value == 4
+    assert figures_of(app)[0]["layout"]["xaxis"]["title"]["text"].startswith("age")
     press(press(app, "turn_top_on"), "turn_top_back")
     assert app.slider(key="k").value == 9
     assert address_of(app) == {"data": "concrete", "lesson": "1", "step": "neighbours"}
@@ -125,7 +131,7 @@ def test_a_hidden_test_error_is_in_no_step(needs):
     app = open_link(needs("/lessons?data=stock&hide=1"))
     told = []
     for step in every_step(app, [1]):
-        text = text_of(app)
+        text = text_of(press(app, "guess_skip"))
         assert not re.search(r"43\.8\b|43\.79|6\.747|6\.963|6\.954|11\.51|0\.829", text), step.id
         assert "Test" not in [
             trace["name"] for each in figures_of(app) for trace in each["data"] if trace["x"]
@@ -198,3 +204,109 @@ def test_a_course_adds_a_step_and_hears_of_a_mistake(tmp_path, monkeypatch):
     assert "1,030 rows" in text_of(app) and figures_of(app)
     (tmp_path / "lesson1.toml").write_text(lesson + step.replace("rows", "cows"), encoding="utf-8")
     assert f"lesson1.toml, step {len(LESSONS[1].steps) + 1} (mine), idea" in text_of(rerun(app))
+
+
+def test_a_right_answer_outlasts_other_folds_and_other_options():
+    app = open_link("/lessons?data=concrete&step=leave-one-out")
+    assert right_in(answer(app, re.search(r"chooses \*\*k = (\d+)", text_of(app))[1])) == 1
+    rerun(app.segmented_control(key="folds").set_value(2))
+    assert right_in(answer(app, "777")) == 1 and "right with other settings" in text_of(app)
+    rerun(app.selectbox(key="step").set_value("parametric"))
+    assert right_in(answer(app, "Only the line")) == 2
+    assert right_in(answer(app, "Both")) == 2 and "**Only the line**, still counts" in text_of(app)
+
+
+def test_answers_follow_their_question_and_the_datas_contents(tmp_path, monkeypatch):
+    def exercise(question):
+        return f'[[step.exercise]]\nquestion="{question}"\nanswer="rows"\nhint=""\nexplanation=""\n'
+
+    monkeypatch.setenv("REGRESS_LAB_COURSE", str(tmp_path))
+    table, lesson = tmp_path / "lab.csv", tmp_path / "lesson3.toml"
+    table.write_text(rows := "x,y\n" + "".join(f"{i}.5,{i * i % 7}\n" for i in range(12)))
+    head = 'title="Mine"\ndata="lab"\n[[step]]\nid="a"\ntitle="A"\nidea=""\n'
+    lesson.write_text(head + exercise("How many rows?"))
+    app = answer(open_link("/lessons?lesson=3"), "12")
+    table.write_text(rows)
+    os.utime(table, (0, 0))
+    lesson.write_text(head + exercise("How many patterns?") + exercise("How many rows?"))
+    assert [each.value for each in fields(rerun(app))] == ["", "12"] and right_in(app) == 1
+    table.write_text(rows.replace("0.5,0", "0.5,9"))
+    assert right_in(rerun(app)) == 0
+
+
+def test_what_a_step_shows_waits_for_the_guess():
+    app = open_link("/lessons?data=concrete&step=k")
+    assert "What it shows" not in text_of(app)
+    assert "Your guess: **Sloping**" in text_of(press(app, "guess_1"))
+    assert "the curve is flat" in text_of(app) and right_in(app) == 0
+    app = open_link("/lessons?data=concrete")
+    assert "What it shows" not in text_of(press(app, "guess_typed"))
+    rerun(app.main.text_input[0].set_value("![x](http://127.0.0.1/a)"))
+    assert "What it shows" in text_of(app)
+    assert not any("![x]" in each.value for each in app.markdown)
+
+
+def test_a_step_shows_nothing_that_comes_later():
+    app, ids = open_link("/lessons?data=concrete"), [step.id for step in LESSONS[1].steps]
+    for step in every_step(app, [1]):
+        assert "method" not in [each.key for each in app.segmented_control]
+        if ids.index(step.id) < ids.index("folds"):
+            charts = [trace.get("name") for each in figures_of(app) for trace in each["data"]]
+            assert "validation" not in f"{text_of(app)} {charts}".lower().replace("cross-", "")
+
+
+def test_an_outlier_pulls_on_both_methods_but_not_on_the_robust_fit():
+    def predicted(app):
+        return float(re.search(r"It predicts \*\*(.*?)\*\*", text_of(app))[1])
+
+    app = open_link("/lessons?lesson=2&data=wave&step=8")
+    pulled = [
+        predicted(app),
+        predicted(rerun(app.segmented_control(key="method").set_value("lwr"))),
+    ]
+    assert answer(app, str(pulled[1])).success
+    robust = predicted(rerun(app.toggle(key="robust").set_value(True)))
+    assert len(answer(app, str(robust), 1).success) == 2
+    clean = Source.of_sample(BUILT_IN["drawn-outlier"]).study().drawing.before
+    assert robust == pytest.approx(
+        LWR(0.3, scale=True).fit(*zip(*clean, strict=True)).predict([5])[0], 0.01
+    )
+    assert min(pulled) > robust + 0.5
+
+
+def test_a_homework_asks_for_an_id_and_holds_its_data_on_every_page():
+    week = homework(steps=["k", "costs"], test="0.5")
+    app = open_link(week.address())
+    assert not fields(app) and "Type your student ID" in text_of(press(app, "start_homework"))
+    app.text_input[0].set_value(" Ab 007")
+    rows = len(week.study("ab007").dataset.train)
+    assert f"{rows} training rows" in text_of(press(app, "start_homework"))
+    assert app.selectbox(key="step").options == [
+        "5. From k = 1 to every row",
+        "14. What a miss costs",
+    ]
+    assert "Not yet" in text_of(answer(app, "515"))
+    assert "Show the answer" not in [each.label for each in app.button]
+    assert "1 of 3 right in this homework" in text_of(answer(app, str(rows)))
+    assert f"{rows} training rows" in text_of(go_to(app, "knn"))
+    app = open_link(week.address("ab007") + "&data=wave&test=0.1&lesson=2")
+    assert f"{rows} training rows" in text_of(app) and "its own data" in app.warning[0].value
+
+
+@pytest.mark.parametrize(("lesson", "data"), [("1", "motorcycle"), ("2", "drawn")])
+def test_every_step_of_a_homework_takes_the_answers_that_marking_expects(lesson, data, needs):
+    needs("/?data=linear")
+    week = homework(data, lesson=lesson, shows=True)
+    app, key = open_link(week.address("s1")), solved(week, "s1")
+    for step in week.steps:
+        assert_sound(rerun(app.selectbox(key="step").set_value(step.id)))
+        for index in range(len(step.exercises)):
+            assert len(answer(app, next(key)[1].response, index).success) == index + 1, step.id
+
+
+@pytest.mark.parametrize("settings", [{"data": "gone"}, {"target": "gone"}, {"steps": ["gone"]}])
+def test_a_homework_that_no_longer_fits_says_why_and_can_be_left(settings):
+    app = open_link(homework(**settings).address("s1"))
+    assert "gone" in app.error[0].value and not fields(app)
+    rerun(next(each for each in app.button if each.label == "Leave the homework").click())
+    assert not app.error and "homework" not in address_of(app)

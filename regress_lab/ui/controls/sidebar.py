@@ -10,6 +10,7 @@ from regress_lab.settings import SPLIT_NAMES, Settings
 from regress_lab.studies.study import Source
 from regress_lab.tables.samples import BUILT_IN, Sample, catalogue
 from regress_lab.ui.controls.choice import show_choice
+from regress_lab.ui.lessons.homework import homework_source
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.files import UPLOAD, own_files
 from regress_lab.ui.visitor.uploads import in_use, names_an_upload, open_upload
@@ -33,6 +34,8 @@ _UNDECIDED = "no dataset is chosen yet"
 
 def choose_data(page: str) -> Visit | None:
     """None while a link waits for its file. Raises InputError where a sample cannot be had."""
+    if "homework" in address.chosen():
+        return visit_of(address.link(), homework_source())
     samples = catalogue()
     titles = {key: sample.title for key, sample in samples.items()}
     if own := in_use() if names_an_upload() else own_files().find(None):

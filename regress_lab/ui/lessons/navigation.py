@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from regress_lab.ui.router import page_path
 from regress_lab.ui.script import run_script
 from regress_lab.ui.visitor import address
 from regress_lab.views.data_choices import Visit
+from regress_lab.views.homework import Assignment
 from regress_lab.views.link import DATASET_KEYS
 from regress_lab.views.steps import VIEW_KEYS, step_choice
 
@@ -24,35 +26,31 @@ SHOW_SLIDERS = "show the sliders"
 
 @dataclass(frozen=True)
 class Bookmark:
-    number: int
-    lesson: Lesson
+    assignment: Assignment
+    student: str
+    steps: Sequence[Step]
     index: int
 
     @property
     def step(self) -> Step:
-        return self.lesson.steps[self.index]
+        return self.steps[self.index]
 
 
 def choose_step(visit: Visit) -> Bookmark:
     if not st.query_params:  # not a link but a change of page, whose choices would hide the step's
         address.update({}, forget=VIEW_KEYS)
-    files = lesson_files()
     with st.container(horizontal=True, vertical_alignment="center"):
-        current = address.link().one_of("lesson", list(files), 1)
-        number = show_choice(
-            current,
-            st.segmented_control,
-            "Lesson",
-            labels={number: f"Lesson {number}" for number in files},
-            then=lambda number: _change_lesson(current.value, number),
-            required=True,
-            label_visibility="collapsed",
-        )
-        lesson = read_lesson(files[number])
-        chosen = step_choice(address.link(), lesson)
-        bookmark = Bookmark(number, lesson, chosen.limits["options"].index(chosen.value))
+        if "homework" in address.chosen():
+            assignment, student = Assignment.of(address.chosen()), address.chosen()["student"]
+            st.markdown(f"**{plain(assignment.name)}** · ID {plain(student)}", width="content")
+        else:
+            number = str(_choose_lesson())
+            assignment, student = Assignment.of(address.chosen() | {"lesson": number}), ""
+        lesson, steps = assignment.lesson, assignment.steps
+        chosen = step_choice(address.link(), lesson, steps)
+        at = Bookmark(assignment, student, steps, chosen.limits["options"].index(chosen.value))
         with st.container(horizontal=True, wrap=False, width=480, gap="xsmall"):
-            _turn(bookmark, -1, "Back", "top", icon=":material/chevron_left:")
+            _turn(at, -1, "Back", "top", icon=":material/chevron_left:")
             show_choice(
                 chosen,
                 st.selectbox,
@@ -62,10 +60,8 @@ def choose_step(visit: Visit) -> Bookmark:
                 label_visibility="collapsed",
                 filter_mode=None,
             )
-            _turn(
-                bookmark, +1, "Next", "top", icon=":material/chevron_right:", icon_position="right"
-            )
-        if visit.study.source.sample != (own := catalogue()[lesson.data]):
+            _turn(at, +1, "Next", "top", icon=":material/chevron_right:", icon_position="right")
+        if not student and visit.study.source.sample != (own := catalogue()[lesson.data]):
             st.button(
                 f"Use the lesson's data, {plain(own.title)}",
                 "own_data",
@@ -74,33 +70,50 @@ def choose_step(visit: Visit) -> Bookmark:
                 on_click=_use_own_data,
                 args=(lesson,),
             )
-    return bookmark
+    return at
+
+
+def _choose_lesson() -> int:
+    current = address.link().one_of("lesson", list(lesson_files()), 1)
+    return show_choice(
+        current,
+        st.segmented_control,
+        "Lesson",
+        format_func="Lesson {}".format,
+        then=lambda number: _change_lesson(current.value, number),
+        required=True,
+        label_visibility="collapsed",
+    )
 
 
 def _turn(at: Bookmark, by: int, label: str, where: str, **style: Any) -> None:
-    steps, index = at.lesson.steps, at.index + by
+    index = at.index + by
     st.button(
         label,
         f"turn_{where}_{'on' if by > 0 else 'back'}",
         on_click=lambda: address.update(
-            {"lesson": str(at.number), "step": steps[index].id}, forget=VIEW_KEYS
+            {"lesson": str(at.assignment.number), "step": at.steps[index].id}, forget=VIEW_KEYS
         ),
-        disabled=not 0 <= index < len(steps),
+        disabled=not 0 <= index < len(at.steps),
         **style,
     )
 
 
-def way_on(at: Bookmark) -> None:
-    steps = at.lesson.steps
+def way_on(at: Bookmark, hand_in: Callable[[], None]) -> None:
+    """`hand_in` draws the button that ends a homework."""
+    number, lesson = at.assignment.number, at.assignment.lesson
     with st.container(horizontal=True, horizontal_alignment="right"):
-        if at.index + 1 < len(steps):
-            _turn(at, +1, f"Next: {steps[at.index + 1].title}", "bottom", type="primary")
-        elif at.number + 1 in lesson_files():
-            label, both = f"On to lesson {at.number + 1}", (at.number, at.number + 1)
+        if at.index + 1 < len(at.steps):
+            _turn(at, +1, f"Next: {at.steps[at.index + 1].title}", "bottom", type="primary")
+        elif at.assignment.is_homework:
+            hand_in()
+        elif number + 1 in lesson_files():
+            label, both = f"On to lesson {number + 1}", (number, number + 1)
             st.button(label, "next_lesson", type="primary", on_click=_change_lesson, args=both)
         else:
             st.page_link(page_path("data"), label="**That is the end. Now try your own table**")
-    st.caption(f"{plain(at.lesson.title)}, step {at.index + 1} of {len(steps)}. {at.lesson.credit}")
+    place = f"step {lesson.steps.index(at.step) + 1} of {len(lesson.steps)}"
+    st.caption(f"{plain(lesson.title)}, {place}. {lesson.credit}")
 
 
 def _change_lesson(old: int, new: int) -> None:

@@ -1,6 +1,7 @@
-// What the browser's tab does for the app: it keeps its history short, holds the key to its
-// visitor's files, and wakes the page after a lost connection.
+// What the browser's tab does for the app: it keeps its history short and a hidden test error
+// hidden, holds the key to its visitor's files, and wakes the page after a lost connection.
 const NAME = "regress-lab files";
+const HIDING = "regress-lab hides";
 const CONNECTION = "data-test-connection-state";
 
 // Streamlit adds a history entry for each change of the address. Back should leave the screen,
@@ -10,8 +11,9 @@ function pushScreen(state, title, url) {
   const kept = (key) => now.searchParams.get(key) === next.searchParams.get(key);
   const stays =
     now.pathname === next.pathname &&
-    (!now.search || ["data", "table", "lesson", "step"].every(kept));
+    (!now.search || ["data", "table", "lesson", "step", "homework"].every(kept));
   History.prototype[stays ? "replaceState" : "pushState"].call(this, state, title, url);
+  if (next.search) noteHiding();
   if (!kept("lesson") || !kept("step")) document.querySelector(".stMain").scrollTo(0, 0);
 }
 
@@ -22,6 +24,32 @@ function stored(use) {
   } catch {
     return null;
   }
+}
+
+const isHidden = () => /[?&]hide=(1|true)(&|$)/i.test(location.search);
+
+function noteHiding() {
+  window.regressLabTab.hides = isHidden();
+  stored((storage) => storage.setItem(HIDING, isHidden() ? "1" : ""));
+}
+
+// The history still holds the screens from before the test error was hidden. Only Reveal may show
+// it again, so Back and Forward take the hiding with them. Returns whether the address changed.
+function keepHiding() {
+  const hides = stored((storage) => storage.getItem(HIDING)) ?? window.regressLabTab.hides;
+  const url = new URL(location);
+  const wouldShow = hides && url.search && !isHidden();
+  url.searchParams.set("hide", "1");
+  if (wouldShow) history.replaceState(history.state, "", url);
+  if (location.search) noteHiding();
+  return wouldShow;
+}
+
+// Back can also lead to a page that was loaded earlier, and is drawn by its old address.
+function reloadIfShowing() {
+  if (!keepHiding()) return;
+  document.body.style.visibility = "hidden";
+  location.reload();
 }
 
 // The server may have lost the session meanwhile, and Streamlit would not run the page again.
@@ -41,6 +69,10 @@ export default function ({ data, setStateValue }) {
   }
   if (!isNew) return;
   history.pushState = pushScreen;
+  addEventListener("popstate", keepHiding, { capture: true }); // before Streamlit reads the address
+  addEventListener("pageshow", ({ persisted }) => persisted && reloadIfShowing());
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") reloadIfShowing();
+  else noteHiding();
   onReconnection(() => tab.greet());
   if (tab.key && !data.key) tab.greet();
 }
