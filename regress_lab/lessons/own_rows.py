@@ -46,12 +46,12 @@ def own_rows(source: Source, seed: bytes) -> OwnRows:
     if source.sample and source.sample.drawn_in and source.recipe:
         recipe = Recipe(points=_moved(read_drawing(source.recipe.points)[0], seed).text)
         moved = Source.of_sample(replace(source.sample, recipe=recipe), source.watcher)
-        own = {"defaults": settings, "key": (moved.key, seed)}
-        return OwnRows(**vars(moved) | own, whole=source, seed=seed)
-    key = source.key, settings, seed
-    table = source.cache.get((key, own_rows), lambda: _drawn(source.table, settings, seed))
-    own = {"table": table, "defaults": replace(settings, rows_left_out=()), "key": key}
-    return OwnRows(**vars(source) | own, whole=source, seed=seed)
+        own = replace(moved, defaults=settings, key=(moved.key, seed))
+    else:
+        key = source.key, settings, seed
+        table = source.cache.get((key, own_rows), lambda: _drawn(source.table, settings, seed))
+        own = replace(source, table=table, defaults=replace(settings, rows_left_out=()), key=key)
+    return OwnRows(**vars(own), whole=source, seed=seed)
 
 
 def _uniform(seed: bytes, count: int) -> Floats:
