@@ -1,4 +1,4 @@
-from regress_lab.ui.explorers import show_explorer
 from regress_lab.ui.router import open_page
+from regress_lab.ui.screen import show_explorer
 
 show_explorer("knn", open_page())

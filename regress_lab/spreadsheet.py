@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 import pandas as pd
 
 from regress_core import InputError
-from regress_lab.notation import exactly
+from regress_lab.wording import exactly
 
 # A leading sign is harmless on a plain number, such as "-4.5" or "-$3" in a column of text.
 _NUMBER = r"[+-]?[$€£¥]?[\d., '\xa0]*(?:\d[eE][+-]?\d+|\d ?[a-z]{1,3})? ?(?:[%$€£¥]|°[CF]?)?"

@@ -10,12 +10,11 @@ import numpy as np
 from regress_core import KNN, LWR, AutoLocal, ErrorCurve, LeastSquares, Mean
 from regress_core.engine import Fitted, Learn, Regressor, Rows, column_scales, curve_by_plan
 from regress_lab.analysis.repeats import best_season, fit_repeat, season_lengths
-from regress_lab.notation import figures
 from regress_lab.studies.knobs import affordable_queries, rough_values
 from regress_lab.studies.study import Model, Setup, Study
 from regress_lab.studies.tuning import tune
 from regress_lab.tables.dataset import Dataset
-from regress_lab.wording import named
+from regress_lab.wording import figures, named
 from regress_lab.workload import FOLD_TUNING_ROWS, LOCAL_COLUMNS
 
 # Simplest first, which is the order of preference among equals.

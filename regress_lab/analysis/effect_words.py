@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from regress_lab.analysis.effects import Effect, Interaction
-from regress_lab.notation import figures, split_unit
 from regress_lab.tables.dataset import Dataset
+from regress_lab.wording import figures, split_unit
 
 
 def in_words(effect: Effect, dataset: Dataset, negligible: float) -> str:

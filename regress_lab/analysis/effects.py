@@ -13,13 +13,13 @@ import pandas as pd
 from regress_core.engine import Floats, Rows
 from regress_lab.tables.calendar import CYCLES, YEAR
 from regress_lab.tables.dataset import Dataset
+from regress_lab.tables.reading.dates import MONTHS
 from regress_lab.tables.variable import Variable
 
 ROWS, SLICES, MOST_LEVELS = 480, 16, 12
 LEAST_INTERACTION = 0.06  # of the target's standard deviation
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _PHASES = {
-    "time of year": (_MONTHS, np.arange(12) * YEAR / 12),
+    "time of year": (MONTHS, np.arange(12) * YEAR / 12),
     "weekday": (("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"), np.arange(4.0, 11)),
     "hour": (tuple(f"{hour}:00" for hour in range(0, 24, 2)), np.arange(0, 24, 2) / 24),
 }

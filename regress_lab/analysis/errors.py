@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from regress_core.engine import Floats, Rows, Tally
-from regress_lab.notation import figures
+from regress_lab.wording import figures
 
 
 @dataclass(frozen=True)

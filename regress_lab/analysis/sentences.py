@@ -6,8 +6,7 @@ import numpy as np
 
 from regress_lab.analysis.questions import finding
 from regress_lab.analysis.verdict import in_sentence, looking_ahead, with_unit
-from regress_lab.notation import figures
-from regress_lab.wording import counted
+from regress_lab.wording import counted, figures
 
 if TYPE_CHECKING:
     from regress_lab.analysis.job import Analysis

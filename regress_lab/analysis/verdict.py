@@ -8,10 +8,9 @@ import numpy as np
 from regress_lab.analysis.candidates import BASELINES, TITLES
 from regress_lab.analysis.errors import Error, clearly_worse, measure
 from regress_lab.analysis.scores import Score
-from regress_lab.notation import split_unit
 from regress_lab.tables.calendar import duration
 from regress_lab.tables.dataset import Dataset
-from regress_lab.wording import counted, listed
+from regress_lab.wording import counted, listed, split_unit
 
 CONCESSION = 1.03  # the most error that simplicity may cost, however noisy the comparison
 # On real series, these often lead in validation and then miss by twice as much as AutoLocal.

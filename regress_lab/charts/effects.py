@@ -10,8 +10,8 @@ from regress_lab.analysis.effects import Effect, Interaction
 from regress_lab.charts import style
 from regress_lab.charts.style import axis, dots, figure, line, literal, on_axis, padded, plain_axis
 from regress_lab.charts.verdict import axis_title
-from regress_lab.notation import split_unit
 from regress_lab.tables.dataset import Dataset
+from regress_lab.wording import split_unit
 
 HEIGHT = 220
 MOST_BARS = 15

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from regress_core.engine import Floats
 from regress_lab.charts import style
-from regress_lab.notation import figures
+from regress_lab.wording import figures
 
 LABEL = "Label"  # the name of a trace that holds no data
 # A letter's share of the plot on a phone. What fits there fits everywhere.

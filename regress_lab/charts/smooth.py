@@ -9,11 +9,11 @@ from regress_core.splits import sample_rows
 from regress_lab.charts import style
 from regress_lab.charts.scene import Motion, Move, Scene, by_knob
 from regress_lab.charts.style import Trace, axis, dots, faded, figure, line, literal, on_axis
-from regress_lab.notation import figures
 from regress_lab.smoothing import look
 from regress_lab.smoothing.groups import Group, Groups
 from regress_lab.smoothing.method import slope_label
 from regress_lab.tables.variable import Variable
+from regress_lab.wording import figures
 
 MOST_DRAWN = 2500
 Paths = list[list[Bands]]  # for each smoothed group, its bands at each smoothness

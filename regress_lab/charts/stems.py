@@ -9,7 +9,7 @@ from regress_core.engine import Floats
 from regress_lab.charts import style
 from regress_lab.charts.labels import levels
 from regress_lab.charts.style import Trace, dots, figure, literal, plain_axis
-from regress_lab.notation import split_unit
+from regress_lab.wording import split_unit
 
 
 def stems(

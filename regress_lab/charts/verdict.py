@@ -22,10 +22,10 @@ from regress_lab.charts.style import (
     padded,
     plain_axis,
 )
-from regress_lab.notation import split_unit
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.table import Table
 from regress_lab.tables.variable import Variable
+from regress_lab.wording import split_unit
 
 HEIGHT = 270
 MOST_POINTS = 1500

@@ -3,7 +3,6 @@
 import click
 
 from regress_lab.cli.answers import answers, mark
-from regress_lab.cli.app import app
 from regress_lab.cli.export import export
 from regress_lab.cli.fit import fit
 from regress_lab.cli.predict import predict
@@ -12,6 +11,7 @@ from regress_lab.cli.site import site
 from regress_lab.cli.smooth import smooth
 from regress_lab.cli.table import table
 from regress_lab.cli.terminal import Commands
+from regress_lab.locations import APP_FOLDER
 
 
 @click.group(cls=Commands)
@@ -20,13 +20,14 @@ def main() -> None:
     """Explore k-nearest-neighbour and locally weighted regression."""
 
 
-main.add_command(answers)
-main.add_command(app)
-main.add_command(export)
-main.add_command(fit)
-main.add_command(mark)
-main.add_command(predict)
-main.add_command(samples)
-main.add_command(site)
-main.add_command(smooth)
-main.add_command(table)
+for command in answers, export, fit, mark, predict, samples, site, smooth, table:
+    main.add_command(command)
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("streamlit_options", nargs=-1, type=click.UNPROCESSED)
+def app(streamlit_options: tuple[str, ...]) -> None:
+    """Run the dashboard. Options, such as --server.port 8600, go to Streamlit."""
+    from streamlit.web.cli import main as streamlit
+
+    streamlit(["run", str(APP_FOLDER / "app.py"), *streamlit_options], prog_name="streamlit")

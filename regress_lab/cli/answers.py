@@ -57,9 +57,10 @@ def answers(lesson: int, data: str | None, **changes: Any) -> None:
     "--output", type=PATH, default="gradebook.csv", show_default=True, help="A CSV or .xlsx file."
 )
 def mark(folder: Path, link: str | None, output: Path) -> None:
-    """Mark the answer records in FOLDER and its subfolders, and write one gradebook.
+    """Mark a class's answer records, and write one gradebook.
 
-    Every answer is worked out again from the student's ID. No result in a record is trusted.
+    They are read from FOLDER and its subfolders. Every answer is worked out again from the
+    student's ID, and no result in a record is trusted.
     """
     from regress_lab.report import gradebook as marking
     from regress_lab.spreadsheet import to_csv, to_workbook

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.option("--file", "files", metavar="FILE", multiple=True, help="The link's uploaded table.")
 @click.option("--test-file", metavar="FILE", help="Its separate file of test rows.")
 def export(address: str, output: Path, files: tuple[str, ...], test_file: str | None) -> None:
-    """Write the sliders and charts at LINK as one HTML file that works offline.
+    """Write a screen as one HTML file that works offline.
 
     LINK is an address from Share, or its end, as in "/knn?data=stock&k=5".
     """

@@ -1,11 +1,13 @@
-"""`regress-lab site`: the lessons and the explorers as a static site."""
+"""`regress-lab site`: a static site, in a folder where each build replaces the last one alone."""
 
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
 import click
 
-from regress_lab.cli.folder import check_folder, write_folder
+from regress_core import InputError
+from regress_lab.cli.outputs import write_whole
 from regress_lab.cli.terminal import echo, on_the_terminal
 
 
@@ -14,7 +16,7 @@ from regress_lab.cli.terminal import echo, on_the_terminal
 @click.option("--hide-test-error", is_flag=True, help="Leave the test rows out of every file.")
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), help="The seed of splits and folds.")
 def site(output: Path, hide_test_error: bool, seed: int | None) -> None:
-    """Write the lessons and the explorers as a site that needs no server.
+    """Write the class site, which needs no server.
 
     It holds the rows of every sample, and of the tables in REGRESS_LAB_COURSE.
     """
@@ -31,3 +33,39 @@ def site(output: Path, hide_test_error: bool, seed: int | None) -> None:
             report(len(files) / len(pages))
     write_folder(output, built.assets() | files)
     echo(f"Wrote {output / 'index.html'}, with the rows of {built.datasets}.")
+
+
+_LIST = "regress-lab-files.txt"
+
+
+def check_folder(folder: Path, names: Iterable[str]) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Choose another name.")
+    own = _last_build(folder)
+    for name in names:
+        if (folder / name).exists() and name not in own:
+            raise InputError(
+                f"{folder / name} exists, and is not from an earlier site. Choose another folder."
+            )
+
+
+def write_folder(folder: Path, files: Mapping[str, str]) -> None:
+    """What is left of the last build goes, since it may show a test error that is now hidden."""
+    check_folder(folder, files)
+    stale = _last_build(folder) - files.keys()
+    try:
+        (folder / "assets").mkdir(parents=True, exist_ok=True)
+        listed = {**files, _LIST: "\n".join(files)}
+        write_whole({folder / name: text.encode() for name, text in listed.items()})
+        for name in stale:
+            (folder / name).unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write {folder}: {error.strerror}. Choose another.") from error
+
+
+def _last_build(folder: Path) -> set[str]:
+    if not (folder / _LIST).is_file():
+        return set()
+    present = [*folder.glob("*.html"), *folder.glob("assets/*")]
+    listed = (folder / _LIST).read_text(encoding="utf-8").splitlines()
+    return {path.relative_to(folder).as_posix() for path in present} & {*listed}

@@ -57,7 +57,10 @@ reading_options = reading_options_for("")
 @click.option("--rows", default=5, type=click.IntRange(0), help="How many rows to print.")
 @reading_options
 def table(files: tuple[str, ...], test_file: str | None, rows: int, **overrides: Any) -> None:
-    """Print what is read from FILE, or from a file of variables and a file of targets."""
+    """Print how a file is read.
+
+    Give one FILE, or a file of variables and a file of targets.
+    """
     from regress_lab.tables.read import load, read_files
     from regress_lab.tables.target import suggest_target
     from regress_lab.wording import counted

@@ -8,8 +8,8 @@ from typing import TypedDict
 import pandas as pd
 
 from regress_core import InputError
-from regress_lab.notation import figures
 from regress_lab.tables.reading.numerals import marks_of, parse_numbers
+from regress_lab.wording import figures
 
 REFUSALS = {
     "empty": "Give an answer first.",

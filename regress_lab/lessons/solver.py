@@ -12,7 +12,6 @@ from regress_core import ErrorCurve
 from regress_core.engine import Floats
 from regress_lab.lessons.at_query import QueryAnswers, answers_at
 from regress_lab.lessons.checking import Exact, Measure, Pick
-from regress_lab.notation import figures
 from regress_lab.studies.columns import most_promising, opening_variable, opens_on_promising
 from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import (
@@ -24,6 +23,7 @@ from regress_lab.studies.tuning import (
     sweep,
     tune,
 )
+from regress_lab.wording import figures
 
 T = TypeVar("T")
 Loss = Literal["squared", "absolute", "target_weighted"]

@@ -1,10 +1,9 @@
 """What was done, in words that can go into a paper."""
 
 from regress_core import __version__
-from regress_lab.notation import figures, split_unit
 from regress_lab.smoothing.groups import Groups
 from regress_lab.tables.variable import Variable
-from regress_lab.wording import counted, listed
+from regress_lab.wording import counted, figures, listed, split_unit
 
 
 def method_text(groups: Groups, smoothness: float, prediction: bool, slope: bool) -> str:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from regress_core import InputError
 from regress_core.engine import Floats, Rows
-from regress_lab.notation import exactly
 from regress_lab.settings import Role, Settings
 from regress_lab.tables.dataset import Dataset
 from regress_lab.tables.names import named_column
@@ -19,7 +18,7 @@ from regress_lab.tables.table import Table
 from regress_lab.tables.target import suggest_target
 from regress_lab.tables.typos import find_typos
 from regress_lab.tables.variable import Variable, describe
-from regress_lab.wording import counted, listed, named, quoted
+from regress_lab.wording import counted, exactly, listed, named, quoted
 
 
 def build_dataset(table: Table, settings: Settings) -> Dataset:

@@ -5,8 +5,7 @@ from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
 from regress_core import InputError
-from regress_lab.notation import split_unit
-from regress_lab.wording import named, quoted
+from regress_lab.wording import named, quoted, split_unit
 
 ROW_LABELS = "row label"  # the name that the reader gives to pandas' and R's unnamed first column
 

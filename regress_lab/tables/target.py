@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from regress_lab.notation import split_unit
 from regress_lab.tables.names import folded
 from regress_lab.tables.table import Table
+from regress_lab.wording import split_unit
 
 _TARGET_NAME = re.compile(r"y|target|response|outcome")
 _PLACE_OR_TIME = re.compile(

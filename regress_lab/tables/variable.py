@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from regress_core import InputError
 from regress_core.engine import Floats, Rows
-from regress_lab.notation import exactly, figures
 from regress_lab.tables.names import folded
 from regress_lab.tables.reading.dates import parse_dates
 from regress_lab.tables.reading.numerals import parse_numbers, shown_mark
-from regress_lab.wording import quoted
+from regress_lab.wording import exactly, figures, quoted
 
 Kind = Literal["number", "date", "category"]
 MOST_INDICATORS = 30  # of more levels, each becomes one number

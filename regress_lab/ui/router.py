@@ -15,13 +15,12 @@ from regress_lab.player.markup import plain
 from regress_lab.ui.controls.share import share_controls
 from regress_lab.ui.controls.sidebar import choose_data
 from regress_lab.ui.controls.upload import ask_for_the_file, upload_box
+from regress_lab.ui.elements import PROGRESS_SLOT, show_error
 from regress_lab.ui.live import start_player
 from regress_lab.ui.server.process import give_way
-from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.tabs import meet_the_tab
 from regress_lab.ui.visitor.uploads import read_offer
-from regress_lab.ui.waiting import PROGRESS_SLOT
 from regress_lab.views.data_choices import Visit
 
 PAGES = {  # each one's part of the menu, title and icon

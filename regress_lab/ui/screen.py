@@ -8,10 +8,11 @@ from regress_lab.player.figure import LiveFigure
 from regress_lab.spreadsheet import to_csv
 from regress_lab.studies.study import Study
 from regress_lab.ui.controls.choice import show_controls
+from regress_lab.ui.controls.sidebar import data_shortcuts
 from regress_lab.ui.live import rerun_on_release, show_figure
 from regress_lab.ui.visitor import address
 from regress_lab.views.blocks import PANELS, Controls, Lookup, Panel, View, open_panels
-from regress_lab.views.data_choices import Visit
+from regress_lab.views.data_choices import SHORTCUTS, Visit
 from regress_lab.views.knob import position_of
 from regress_lab.views.screens import SCREENS, about_rows
 
@@ -85,3 +86,10 @@ def _fill(panel: Panel | Lookup) -> None:
             icon=":material/download:",
             on_click="ignore",
         )
+
+
+def show_explorer(name: str, visit: Visit) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", key="heading_row"):
+        heading(SCREENS[name].title, visit.study)
+        data_shortcuts(SHORTCUTS)
+    show_view(SCREENS[name].view(address.link(), visit))

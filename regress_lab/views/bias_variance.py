@@ -6,7 +6,6 @@ import numpy as np
 
 from regress_lab.charts.style import KNOB_SYMBOLS
 from regress_lab.charts.validation import decomposition_scene, resampled_scene
-from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import ChartGrid, LiveFigure
 from regress_lab.player.text import sentence
@@ -18,6 +17,7 @@ from regress_lab.views.data_choices import sample_study
 from regress_lab.views.knob import knob_label, knob_slider
 from regress_lab.views.link import Link
 from regress_lab.views.model_choices import choose_options, method_control
+from regress_lab.wording import figures
 
 
 def bias_view(link: Link, study: Study) -> View:

@@ -6,14 +6,13 @@ from collections.abc import Container, Mapping
 import numpy as np
 
 from regress_core import ErrorCurve
-from regress_lab.notation import figures, split_unit
 from regress_lab.player.figure import Note
 from regress_lab.player.markup import plain
 from regress_lab.player.text import Text, sentence
 from regress_lab.studies.fits import MOST_DRAWN
 from regress_lab.studies.study import Setup, Study
 from regress_lab.tables.variable import Variable
-from regress_lab.wording import counted
+from regress_lab.wording import counted, figures, split_unit
 
 
 def amount(variable: Variable, value: float) -> str:

@@ -9,7 +9,6 @@ from regress_core import ErrorCurve, InputError
 from regress_core.engine import Floats
 from regress_lab.charts.errors import error_scene, named_errors
 from regress_lab.charts.style import KNOB_SYMBOLS
-from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import Columns, LiveFigure, Part, Slider
 from regress_lab.player.text import Readout, Text, readouts, words
@@ -33,6 +32,7 @@ from regress_lab.views.link import Link
 from regress_lab.views.model_choices import choose_options, choose_variables, tuned
 from regress_lab.views.pins import Compared, Pin, choose_pins, compare, errors_table
 from regress_lab.views.queries import cloud_query, curve_query, linked_query, rows_at
+from regress_lab.wording import figures
 
 Panels = Callable[[Setup, Slider], Iterable[Panel]]  # more to show, given the knob
 

@@ -5,7 +5,6 @@ from functools import partial
 from regress_lab.charts.errors import error_scene
 from regress_lab.charts.style import KNOB_SYMBOLS
 from regress_lab.charts.validation import folds_figure
-from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import Columns, LiveFigure, Note
 from regress_lab.studies.folds import describe_folds, map_folds
@@ -16,6 +15,7 @@ from regress_lab.views.comments import caption, sampling_note, with_miss
 from regress_lab.views.data_choices import Visit
 from regress_lab.views.link import Link
 from regress_lab.views.model_choices import choose_options, choose_variables, method_control, tuned
+from regress_lab.wording import figures
 
 
 def folds_view(link: Link, visit: Visit, *, brief: bool = False) -> View:

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from regress_lab.charts.overview import fit_panel
-from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import ChartGrid, LiveFigure, Note, Slider
 from regress_lab.player.markup import plain
@@ -15,6 +14,7 @@ from regress_lab.studies.study import Setup, Study, remembered
 from regress_lab.studies.tuning import baselines, tune
 from regress_lab.views.blocks import Panel
 from regress_lab.views.data_choices import sample_study
+from regress_lab.wording import figures
 
 WEIGHTS = ("uniform", "distance")
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from regress_lab.charts.scene import Position
-from regress_lab.notation import exactly
 from regress_lab.player.figure import LiveFigure, Slider
 from regress_lab.studies.study import Setup
 from regress_lab.views.link import Link
+from regress_lab.wording import exactly
 
 TAU_LIMITS = 1e-4, 1e4  # of what a link may ask for
 _LABELS = {"k": "k, the number of neighbours", "tau": "τ, the bandwidth, in standard deviations"}

@@ -11,10 +11,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-from regress_lab.notation import exactly, figures, split_unit
 from regress_lab.studies.study import Source
 from regress_lab.views.marks import TABLE_KEYS
-from regress_lab.wording import listed, quoted
+from regress_lab.wording import exactly, figures, listed, quoted, split_unit
 
 T = TypeVar("T")
 Spellings = Callable[[Any], Sequence[str]]  # the first is written; all are read

@@ -7,7 +7,6 @@ import numpy as np
 
 from regress_core.engine import KERNELS
 from regress_lab.charts.overview import fit_panel
-from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import ChartGrid, LiveFigure, Note, Slider
 from regress_lab.player.markup import plain
@@ -18,6 +17,7 @@ from regress_lab.studies.study import Setup, remembered
 from regress_lab.studies.tuning import score_values
 from regress_lab.views.blocks import Panel
 from regress_lab.views.model_choices import DEGREES
+from regress_lab.wording import figures
 
 GALLERY = np.array([0.1, 0.5, 0.8, 1, 10, 20])
 _TERMS = {1: "a 1, and the row's variables", 2: "a 1, the row's variables, and their products"}

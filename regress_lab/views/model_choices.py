@@ -5,13 +5,13 @@ from typing import Any
 from regress_core import KNN, LWR, ErrorCurve
 from regress_core.engine import KERNELS, LOSSES, MAX_QUADRATIC_COLUMNS
 from regress_lab.charts.style import LOSS_NAMES
-from regress_lab.notation import exactly
 from regress_lab.studies.columns import opening_variable
 from regress_lab.studies.folds import fewest_fitted_rows
 from regress_lab.studies.study import Setup, Study
 from regress_lab.studies.tuning import score_every_k, steadied, tune
 from regress_lab.views.blocks import Control
 from regress_lab.views.link import Choice, Link, column_spellings
+from regress_lab.wording import exactly
 
 METHODS = {"knn": "k-NN", "lwr": "LWR"}
 DEGREES = {0: "Mean", 1: "Line", 2: "Parabola"}

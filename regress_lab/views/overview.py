@@ -5,7 +5,6 @@ from functools import partial
 
 from regress_core.splits import sample_rows
 from regress_lab.charts.overview import scatter_panel
-from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import ChartGrid, LiveFigure, Note
 from regress_lab.player.markup import plain
@@ -18,6 +17,7 @@ from regress_lab.views.blocks import Control, Controls, View
 from regress_lab.views.canvas import on_canvas
 from regress_lab.views.comments import caption, with_miss
 from regress_lab.views.link import Link, column_spellings
+from regress_lab.wording import figures
 
 PANELS_A_PAGE = 9
 POINTS_A_PANEL = 850

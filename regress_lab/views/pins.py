@@ -16,7 +16,6 @@ from regress_core.engine import Floats
 from regress_lab.charts import style
 from regress_lab.charts.errors import Rival, named_errors
 from regress_lab.charts.fits import StillCurve
-from regress_lab.notation import exactly, figures
 from regress_lab.player.figure import Slider
 from regress_lab.player.text import Text, keyed_table, words
 from regress_lab.studies.fits import curves
@@ -27,7 +26,7 @@ from regress_lab.views.blocks import Button, Control
 from regress_lab.views.knob import TAU_LIMITS, stop_of
 from regress_lab.views.link import Link
 from regress_lab.views.model_choices import DEGREES, METHODS, choose_options
-from regress_lab.wording import quoted
+from regress_lab.wording import exactly, figures, quoted
 
 MOST_PINS = len(style.PINS)
 _OTHER = {"knn": "lwr", "lwr": "knn"}

@@ -13,7 +13,6 @@ from regress_core.engine import Floats
 from regress_lab.charts.fits import LOCAL_FITS, StillCurve, cloud_scene, curve_scene
 from regress_lab.charts.scene import Position, Scene
 from regress_lab.charts.style import KNOB_SYMBOLS
-from regress_lab.notation import figures
 from regress_lab.player.figure import Slider
 from regress_lab.player.text import Text, Words, sentence, words
 from regress_lab.studies import fits
@@ -27,7 +26,7 @@ from regress_lab.views.blocks import Listing
 from regress_lab.views.comments import amount
 from regress_lab.views.link import Link
 from regress_lab.views.model_choices import METHODS
-from regress_lab.wording import counted
+from regress_lab.wording import counted, figures
 
 FAR = 2  # bandwidths, beyond which the Gaussian weight is below 0.14
 _EMPTY = "No training row is within the bandwidth here, so there is no prediction. Raise τ."

@@ -9,11 +9,11 @@ from regress_lab.player.markup import plain
 from regress_lab.studies.study import Study
 from regress_lab.views.bias_variance import bias_view
 from regress_lab.views.blocks import Controls, View
-from regress_lab.views.costs import costs
 from regress_lab.views.data_choices import Visit
 from regress_lab.views.explorer import explorer
 from regress_lab.views.folds import folds_view
 from regress_lab.views.hero import HEADLINE, hero
+from regress_lab.views.illustrations import costs
 from regress_lab.views.knn_notes import knn_panels
 from regress_lab.views.link import Choice, Link
 from regress_lab.views.lwr_notes import lwr_panels

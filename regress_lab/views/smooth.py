@@ -6,7 +6,6 @@ from functools import cache, partial
 
 from regress_core import InputError
 from regress_lab.charts.smooth import MOST_DRAWN, slope_scene, smooth_scene
-from regress_lab.notation import exactly
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import LiveFigure, Note, Part, Slider
 from regress_lab.player.markup import plain
@@ -19,7 +18,7 @@ from regress_lab.views.blocks import Control, Controls, View
 from regress_lab.views.comments import caption
 from regress_lab.views.knob import stop_of
 from regress_lab.views.link import Link, column_spellings
-from regress_lab.wording import counted
+from regress_lab.wording import counted, exactly
 
 STEPS = [float(f"{2 ** (step / 4):.2g}") for step in range(-16, 17)]
 BEST = STEPS.index(1)

@@ -9,7 +9,6 @@ from regress_core import ErrorCurve
 from regress_lab.charts.errors import named_errors
 from regress_lab.charts.stems import stems
 from regress_lab.charts.style import KNOB_SYMBOLS, LOSS_NAMES
-from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import ChartGrid, LiveFigure, Note
 from regress_lab.player.markup import plain
@@ -22,6 +21,7 @@ from regress_lab.views.comments import caption, with_miss
 from regress_lab.views.link import Link
 from regress_lab.views.model_choices import choose_options, method_control
 from regress_lab.views.overview import page_of
+from regress_lab.wording import figures
 
 _CHOOSERS = {"validation": "Validation", "train": "Training error (a mistake)"}
 

@@ -17,11 +17,10 @@ from regress_lab.studies.layers import ALL_LAYERS, Layers
 from regress_lab.studies.study import Source, Study, remembered
 from regress_lab.views.bias_variance import bias_and_variance
 from regress_lab.views.blocks import Controls, View
-from regress_lab.views.costs import costs
 from regress_lab.views.data_choices import Visit, open_sample, visit_of
-from regress_lab.views.dimensions import many_dimensions
 from regress_lab.views.explorer import explorer
 from regress_lab.views.folds import folds_view
+from regress_lab.views.illustrations import costs, many_dimensions
 from regress_lab.views.knn_notes import in_scikit_learn, weights_compared
 from regress_lab.views.link import Choice, Link, column_spellings
 from regress_lab.views.lwr_notes import gallery

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from regress_lab.charts.errors import error_scene
-from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import Columns, LiveFigure, Note, Part
 from regress_lab.settings import SplitRule
 from regress_lab.studies.study import Study, remembered
 from regress_lab.studies.tuning import baselines, score_values
 from regress_lab.views.data_choices import sample_study
+from regress_lab.wording import figures
 
 _TITLES: dict[SplitRule, str] = {"random": "Shuffled folds", "time": "Forward folds"}
 

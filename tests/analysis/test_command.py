@@ -22,7 +22,7 @@ def folder(tmp_path, monkeypatch):
     Path("table.csv").write_bytes(csv_of(bowl(30)))
     Path("new.csv").write_bytes(csv_of(bowl(4, seed=1)))
     Path("narrow.csv").write_text("a\n1\n")
-    Path("link.csv").symlink_to("table.csv")
+    Path("link.csv").hardlink_to("table.csv")  # which, unlike a symlink, Windows allows
     return tmp_path
 
 

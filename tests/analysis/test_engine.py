@@ -17,8 +17,8 @@ import regress_lab
 from regress_lab import InputError, Settings, analyse, read_table
 from regress_lab.cli import main
 from regress_lab.locations import APP_FOLDER
-from regress_lab.notation import figures
 from regress_lab.studies.tuning import baselines, references, score_values, tune
+from regress_lab.wording import figures
 from tests.analysis.tables import analysis_of, bowl
 from tests.pages.visit import open_link, text_of
 

@@ -3,7 +3,6 @@ import sys
 
 import numpy as np
 import pandas as pd
-import psutil
 import pytest
 
 from tests.browser.driving import choose, go_to, server, text_of, upload, visit
@@ -75,14 +74,24 @@ def test_two_visitors_with_files_of_one_name_never_see_each_others_data(new_page
         assert set(re.findall("apples|pears", page.content())) == {column}
 
 
-def test_a_large_upload_is_never_written_to_disk(new_page, rng):
+NOTE_WRITES = """import os, sys
+log = open(os.environ["WRITES"], "a", buffering=1, encoding="utf-8")
+def note(event, details):
+    if event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR):
+        print(details[0], file=log)
+sys.addaudithook(note)
+open(os.devnull, "w").close()
+from streamlit.web.cli import main
+main()"""
+
+
+def test_a_large_upload_is_never_written_to_disk(new_page, rng, tmp_path):
     data = pd.DataFrame(rng.normal(size=(100_000, 2))).to_csv(index=False).encode()
-    # uvloop would send with write(), which Linux counts together with writes to files.
-    start = "import sys; sys.modules['uvloop'] = None; from streamlit.web.cli import main; main()"
-    with server((sys.executable, "-B", "-c", start, "run", "app.py")) as (url, process):
-        page, counters = new_page(url), psutil.Process(process.pid).io_counters
+    start, writes = (sys.executable, "-B", "-c", NOTE_WRITES, "run", "app.py"), tmp_path / "log"
+    with server(start, WRITES=str(writes)) as (url, _):
+        page = new_page(url)
         visit(page, "/data?data=sine")
-        before = counters().write_chars  # Linux counts writes to files here, but not sends
+        before = writes.read_text(encoding="utf-8")
         upload(page, ("large.csv", data))
         assert "80,000 training rows" in text_of(page)
-        assert counters().write_chars - before < len(data) / 10
+        assert before and writes.read_text(encoding="utf-8") == before

@@ -10,7 +10,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 from regress_core.engine import KERNELS
-from regress_lab.notation import figures
 from regress_lab.player.figure import LiveFigure
 from regress_lab.settings import Settings
 from regress_lab.studies import fits
@@ -27,6 +26,7 @@ from regress_lab.views.knn_notes import WEIGHTS
 from regress_lab.views.knob import position_of
 from regress_lab.views.link import Link
 from regress_lab.views.lwr_notes import lwr_panels
+from regress_lab.wording import figures
 
 
 def sample(name):

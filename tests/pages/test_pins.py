@@ -8,9 +8,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from regress_core import KNN, LWR, error_curve
-from regress_lab.notation import figures
 from regress_lab.studies.study import Source
 from regress_lab.tables.samples import BUILT_IN
+from regress_lab.wording import figures
 from tests.pages.test_lesson_values import series
 from tests.pages.visit import address_of, figures_of, go_to, live_html, open_link, rerun, text_of
 

@@ -31,6 +31,7 @@ _MONTH_NAMES = (  # in English, German, French and Spanish
     "november novembre noviembre",
     "december dezember décembre diciembre",
 )
+MONTHS = tuple(names[:3].title() for names in _MONTH_NAMES)
 _MONTHS = {
     name[:length]: number
     for number, names in enumerate(_MONTH_NAMES, 1)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from regress_core.engine import Floats
-from regress_lab.notation import exactly
 from regress_lab.tables.reading.cells import MISSING
+from regress_lab.wording import exactly
 
 _NINES = re.compile(r"-?(?:9{2,}(?:\.9+)?)|-[09]\.9{2,}")
 _ROUND = re.compile(r"-(?:[19]|[1-9]00|1000|([78])\1+|32767|32768)")

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-from regress_lab.notation import exactly
 from regress_lab.tables.reading.column import Column
-from regress_lab.wording import counted, listed, named, quoted
+from regress_lab.wording import counted, exactly, listed, named, quoted
 
 _MOST_NOTES = 6
 

@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from regress_core import InputError
-from regress_lab.notation import exactly
 from regress_lab.tables.reading.child_process import unpack
 from regress_lab.tables.reading.grid import Grid, Request
 from regress_lab.tables.reading.layout import HEAD_ROWS, find_layout
 from regress_lab.tables.reading.numerals import shown_mark
-from regress_lab.wording import named, quoted
+from regress_lab.wording import exactly, named, quoted
 
 SheetColumn = tuple[Any, dict[int, Any]]  # numbers or NaN, and the other cells by position
 _UNSAVED = (

@@ -10,15 +10,14 @@ import pandas as pd
 
 from regress_core import InputError
 from regress_core.engine import Floats
-from regress_lab.notation import split_unit
 from regress_lab.tables.calendar import YEAR
 from regress_lab.tables.names import find_column, folded
 from regress_lab.tables.promise import glance
+from regress_lab.tables.reading.dates import MONTHS
 from regress_lab.tables.variable import Variable
-from regress_lab.wording import named, quoted
+from regress_lab.wording import named, quoted, split_unit
 
 _SERIAL_1970 = 25_569  # as spreadsheets count days
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _YEAR = re.compile(r"(.* )?(year|yr)s?|jahr|año|année")
 _DATE = re.compile(r"(.* )?(date|day|time|timestamp|datum|fecha)( .*)?")
 _COUNT = re.compile(r"t|(time|date|year|quarter|month|week|day|hour|period)s?( .*)?|timestamp")
@@ -137,8 +136,8 @@ def _part(column: pd.Series) -> Floats:
     """Numbers, also from the names of months, and from Q1 to Q4."""
     if column.dtype.kind in "iuf":
         return Variable("").from_user(column)
-    known = {name: at + 1 for at, name in enumerate(_MONTHS)} | {f"q{n}": n for n in range(1, 5)}
-    return Variable("").from_user(column.astype("str").str[:3].str.lower().replace(known))
+    known = {name: n for n, name in enumerate(MONTHS, 1)} | {f"Q{n}": n for n in range(1, 5)}
+    return Variable("").from_user(column.astype("str").str[:3].str.title().replace(known))
 
 
 def _from_parts(year: pd.Series, *others: pd.Series) -> Floats:

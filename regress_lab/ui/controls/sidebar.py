@@ -10,11 +10,11 @@ from regress_lab.settings import SPLIT_NAMES, Settings
 from regress_lab.studies.study import Source
 from regress_lab.tables.samples import BUILT_IN, Sample, catalogue
 from regress_lab.ui.controls.choice import show_choice
+from regress_lab.ui.elements import on_the_page
 from regress_lab.ui.lessons.homework import homework_source
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.files import UPLOAD, own_files
 from regress_lab.ui.visitor.uploads import in_use, names_an_upload, open_upload
-from regress_lab.ui.waiting import on_the_page
 from regress_lab.views.data_choices import (
     CURVE_SAMPLE,
     DataChoices,

@@ -10,8 +10,8 @@ from regress_lab.player.markup import plain
 from regress_lab.tables.limits import limits
 from regress_lab.tables.read import File
 from regress_lab.ui.controls.reading import ReadingControls
+from regress_lab.ui.elements import show_error
 from regress_lab.ui.server.internals import release_upload
-from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.files import UPLOAD, Tray, own_files
 from regress_lab.ui.visitor.tabs import keep_seconds

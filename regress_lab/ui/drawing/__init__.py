@@ -4,12 +4,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from regress_lab.notation import exactly
 from regress_lab.player.figure import LiveFigure
 from regress_lab.tables import drawing
 from regress_lab.ui.visitor import address
 from regress_lab.views.canvas import Canvas
 from regress_lab.views.knob import position_of
+from regress_lab.wording import exactly
 
 _HEARD = "last change of the drawing"
 _tools = st.components.v2.component(

@@ -6,8 +6,8 @@ from regress_core import InputError
 from regress_lab.lessons.own_rows import LONGEST_ID, student_key
 from regress_lab.player.markup import plain
 from regress_lab.studies.study import Source
+from regress_lab.ui.elements import on_the_page
 from regress_lab.ui.visitor import address
-from regress_lab.ui.waiting import on_the_page
 from regress_lab.views.homework import ROW_KEYS, Assignment
 from regress_lab.wording import counted
 

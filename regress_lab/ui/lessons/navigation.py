@@ -13,8 +13,8 @@ from regress_lab.lessons.content import Lesson, Step, lesson_files, read_lesson
 from regress_lab.player.markup import plain
 from regress_lab.tables.samples import catalogue
 from regress_lab.ui.controls.choice import show_choice
+from regress_lab.ui.elements import run_script
 from regress_lab.ui.router import page_path
-from regress_lab.ui.script import run_script
 from regress_lab.ui.visitor import address
 from regress_lab.views.data_choices import Visit
 from regress_lab.views.homework import Assignment

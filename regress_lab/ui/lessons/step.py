@@ -3,11 +3,11 @@
 import streamlit as st
 
 from regress_core import InputError
+from regress_lab.ui.elements import show_error
 from regress_lab.ui.lessons.exercises import download_button, exercises, take_guess
 from regress_lab.ui.lessons.homework import ask_for_the_id
 from regress_lab.ui.lessons.navigation import Bookmark, choose_step, scroll_to_sliders, way_on
 from regress_lab.ui.screen import heading, show_view
-from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.views.data_choices import Visit
 from regress_lab.views.homework import Assignment

@@ -10,19 +10,18 @@ from regress_core import InputError
 from regress_lab.analysis.job import Analysis
 from regress_lab.analysis.predictions import ADDED, Predictions
 from regress_lab.analysis.reach import LEVEL
-from regress_lab.notation import figures, split_unit
 from regress_lab.player.markup import plain
 from regress_lab.studies.explanation import rows_behind
 from regress_lab.tables.read import File
 from regress_lab.tables.table import Table
 from regress_lab.ui.controls.reading import ReadingControls
 from regress_lab.ui.controls.upload import drop_zone, show_refusal
+from regress_lab.ui.elements import show_error
 from regress_lab.ui.predict.typed import typed_row
-from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.files import NewRowsFile, Refusal, own_files
 from regress_lab.views.marks import Offer
-from regress_lab.wording import counted, quoted
+from regress_lab.wording import counted, figures, quoted, split_unit
 
 MOST_TYPED = 40
 SHOWN_CELLS = 20_000

@@ -8,11 +8,11 @@ import streamlit as st
 from regress_core import InputError
 from regress_lab.analysis.job import Analysis
 from regress_lab.analysis.predictions import Predictions
+from regress_lab.ui.elements import show_error
 from regress_lab.ui.predict.effects import effects_view
 from regress_lab.ui.predict.forecast import forecast_view
 from regress_lab.ui.predict.misses import misses_view
 from regress_lab.ui.predict.predictions import predictions_view, uploaded_predictions
-from regress_lab.ui.text import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.views.data_choices import Visit
 

@@ -17,7 +17,7 @@ from regress_lab.tables.new_rows import suffix_for
 from regress_lab.tables.read import File
 from regress_lab.ui.controls.sidebar import adopt
 from regress_lab.ui.controls.upload import PASTED, drop_zone
-from regress_lab.ui.text import show_error
+from regress_lab.ui.elements import show_error
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.files import own_files
 from regress_lab.ui.visitor.uploads import accept, in_use

@@ -10,11 +10,11 @@ import streamlit as st
 
 from regress_core.engine import Floats
 from regress_lab.analysis.job import Analysis
-from regress_lab.notation import exactly
 from regress_lab.player.markup import plain
 from regress_lab.studies.knobs import round_up
 from regress_lab.tables.variable import Variable
 from regress_lab.ui.visitor import address
+from regress_lab.wording import exactly
 
 _FIELDS_A_LINE = 4
 

@@ -1,16 +1,19 @@
-"""Settings of the server's process, so that one can carry a class."""
+"""The server's process: its settings, so that one can carry a class, and its cleaning up."""
 
+import asyncio
 import gc
 import os
 import sys
 
+import streamlit as st
 from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
 from regress_lab.tables.limits import limits
 from regress_lab.ui.server import internals, memory
-from regress_lab.ui.server.headcount import Headcount
-from regress_lab.ui.visitor.files import own_files
+from regress_lab.ui.server.lifespan import Headcount
+from regress_lab.ui.visitor.files import UPLOADS, own_files
+from regress_lab.ui.visitor.tabs import TABS, make_room
 from regress_lab.ui.visitor.uploads import names_an_upload
 
 _OPEN_FILES = 10_000
@@ -52,3 +55,13 @@ def _allow_open_files() -> None:
     if 0 <= soft < _OPEN_FILES:
         wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+async def clean_up_forever(keep: float) -> None:
+    """`keep` is the seconds for which files wait for their tab."""
+    while True:
+        await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
+        released = internals.close_expired_sessions() + TABS.clear_away(keep)
+        if released or UPLOADS:
+            memory.hand_back()
+        make_room()

@@ -11,8 +11,8 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from regress_lab.notation import exactly
 from regress_lab.views.link import Link
+from regress_lab.wording import exactly
 
 _FIELD = "moved_address"
 _link: ContextVar[Link] = ContextVar("link")  # a run has its own thread, and asks dozens of times

@@ -13,10 +13,10 @@ from regress_lab.studies.cache import UPLOAD_TURNS, turn
 from regress_lab.studies.study import Source
 from regress_lab.tables.limits import memory_megabytes
 from regress_lab.tables.read import read_files
+from regress_lab.ui.elements import on_the_page
 from regress_lab.ui.visitor import address
 from regress_lab.ui.visitor.files import UPLOAD, UPLOADS, Refusal, Upload, own_files
 from regress_lab.ui.visitor.tabs import make_room
-from regress_lab.ui.waiting import on_the_page
 from regress_lab.views.link import DATASET_KEYS
 from regress_lab.views.marks import TABLE_KEYS, Mark, Offer, link_to, reading_in
 

@@ -1,15 +1,30 @@
-"""Why neighbours stop being near as the number of variables grows."""
+"""Figures that need no dataset: the costs of a miss, and distances in many variables."""
+
+from functools import cache
 
 from regress_lab.charts.dimensions import dilution_scene, distances_scene
+from regress_lab.charts.validation import costs_figure
 from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
-from regress_lab.player.figure import ChartGrid, LiveFigure
+from regress_lab.player.figure import ChartGrid, Columns, LiveFigure, Note
 from regress_lab.player.text import sentence
 from regress_lab.studies.cache import SHARED
 from regress_lab.studies.dimensions import DIMENSIONS, ROWS, spread_of_distances
 from regress_lab.views.comments import caption
 from regress_lab.views.knob import knob_slider
 from regress_lab.wording import counted
+
+
+@cache
+def costs() -> LiveFigure:
+    chart = Chart.of("costs", costs_figure(target=2), "Three costs against the error")
+    note = Note(
+        "A cost says how much a miss matters. The **squared** cost punishes large misses more than "
+        "the **absolute** one. The third, s²(s − ŝ)², makes the same miss count for more "
+        "when the true value is large. Here s is the true value, and ŝ the prediction. Wherever "
+        "there are error curves, you can choose their cost under *Options*, as *Error*."
+    )
+    return LiveFigure([Columns([[chart], [note]], [1, 1])])
 
 
 def many_dimensions() -> LiveFigure:

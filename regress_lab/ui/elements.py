@@ -1,4 +1,4 @@
-"""What a visitor sees while a result is computed."""
+"""Small things that any page may show: an error, a wait, or a script of our own."""
 
 import contextlib
 import time
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import streamlit as st
 
 from regress_core.engine import Progress
+from regress_lab.player.markup import plain
 from regress_lab.ui.server.internals import is_in_a_run
 
 PROGRESS_SLOT = "progress slot"
@@ -30,3 +31,13 @@ def on_the_page(doing: str) -> Iterator[Progress]:
         yield report
     if bar:
         bar.empty()
+
+
+def show_error(error: object) -> None:
+    st.error(plain(error), icon=":material/error:")
+
+
+def run_script(key: str, script: str) -> None:
+    """Run JavaScript in the page, and again whenever its text changes."""
+    with st.container(key=f"unseen_{key}"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
