@@ -4,7 +4,6 @@ from functools import cache
 
 from regress_lab.charts.dimensions import dilution_scene, distances_scene
 from regress_lab.charts.validation import costs_figure
-from regress_lab.notation import figures
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import ChartGrid, Columns, LiveFigure, Note
 from regress_lab.player.text import sentence
@@ -12,7 +11,7 @@ from regress_lab.studies.cache import SHARED
 from regress_lab.studies.dimensions import DIMENSIONS, ROWS, spread_of_distances
 from regress_lab.views.comments import caption
 from regress_lab.views.knob import knob_slider
-from regress_lab.wording import counted
+from regress_lab.wording import counted, figures
 
 
 @cache
