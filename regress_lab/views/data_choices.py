@@ -10,7 +10,7 @@ from regress_lab.settings import Role, Settings
 from regress_lab.studies.progress import Watcher
 from regress_lab.studies.study import Source, Study
 from regress_lab.tables.drawing import read_drawing
-from regress_lab.tables.generators import Recipe
+from regress_lab.tables.generators import Curve, Recipe
 from regress_lab.tables.names import find_column
 from regress_lab.tables.roles import natural_role
 from regress_lab.tables.samples import BUILT_IN, Sample
@@ -156,9 +156,11 @@ def usual_data(page: str, link: Link, *, from_home: bool = False) -> str:
 
 def recipe_choices(link: Link, sample: Sample) -> tuple[Choice[int], Choice[float]]:
     """The rows and the noise of a generated sample."""
+    least = 0 if isinstance(sample.generator, Curve) else 1e-6  # a walk is nothing but noise
+    offered = [each for each in (0, 0.1, 0.3, 0.5, 1, 2) if each >= least]
     return (
         link.whole("rows", 5, 20_000, sample.recipe.rows),
-        link.number("noise", [0, 0.1, 0.3, 0.5, 1, 2], sample.recipe.noise, 0, 100),
+        link.number("noise", offered, sample.recipe.noise, least, 100),
     )
 
 

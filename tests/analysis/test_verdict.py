@@ -106,7 +106,7 @@ def test_the_simpler_model_wins_a_near_tie(analysis, rng):
     errors = rng.normal(size=100)
     verdict = verdict_for(analysis, knn=1.01 * rng.permutation(errors), auto=errors)
     assert verdict.recommended == "knn"
-    assert "within the noise" in verdict.reasons[0]
+    assert "that may be chance" in verdict.reasons[0]
 
 
 def test_noise_never_excuses_a_much_larger_error(analysis, rng):

@@ -33,11 +33,16 @@ def share_controls(page: str, visit: Visit | None) -> None:
 @st.dialog("Share this screen")
 def _dialog(page: str, visit: Visit | None) -> None:
     choices, hidden = address.chosen(), address.link().flag("hide").value
-    if st.toggle("Hide the test error until the viewer reveals it", hidden) != hidden:
-        # Hide it on this screen too, which may be on a projector.
+
+    def switch() -> None:
         address.update({} if hidden else {"hide": "1"}, forget=["hide"])
         st.session_state["still sharing"] = True
-        st.rerun()
+
+    st.session_state["hide_switch"] = hidden
+    label = "Hide the test error until the viewer reveals it"
+    st.toggle(label, key="hide_switch", on_change=switch)
+    if "still sharing" in st.session_state:
+        st.rerun()  # to hide it on this screen too, which may be on a projector
     # Whoever gets a homework link is asked for their own ID.
     _show_link(urlencode({key: text for key, text in choices.items() if key != "student"}))
     if choices.get("data") == UPLOAD:
