@@ -97,7 +97,7 @@ def first_chart(page: Page, title: str) -> float:
 
 
 def large(browser: Browser) -> Iterator[str]:
-    titles = [title for title, _ in PAGES.values()]
+    titles = [title for _, title, _ in PAGES.values()]
     titles = [*titles[2:], *titles[:2]]
     yield f"| Rows × 9 | Upload | {' | '.join(titles)} | Peak MB |"
     yield f"|---|{'--:|' * (len(titles) + 2)}"

@@ -143,7 +143,8 @@ class AutoLocal(Regressor):
         assert self._kriging
         answers = answer(queries)
         for rows, weights, others in onward(self._kriging.predict, self._kriging.X, queries):
-            answers[rows] += (weights * answer(others).T).T
+            (some,) = np.nonzero(weights)
+            answers[rows[some]] += (weights[some] * answer(others[some]).T).T
         return answers
 
     def _held_out(self, rows: Rows) -> Floats:

@@ -15,6 +15,7 @@ from regress_lab.settings import Reading, Settings
 from regress_lab.settings_file import read_settings, write_settings
 from regress_lab.tables.generators import Recipe
 from regress_lab.tables.samples import BUILT_IN
+from tests.analysis.structured import monthly
 from tests.analysis.tables import MARKUP, analysis_of, bowl, csv_of, full_of_markup
 
 FORMAT_1 = Path(__file__).with_name("settings_format_1.json").read_text(encoding="utf-8")
@@ -134,3 +135,12 @@ def test_the_report_keeps_markup_as_text():
     assert "<a href=x>" not in report
     assert "<h1>Predicting &lt;/script&gt;</h1>" in report
     assert json.dumps("%{y}") not in report.rpartition("<script>")[2]
+
+
+def test_the_report_of_a_forecast_draws_it_with_its_own_error():
+    analysis = analyse(monthly(0, 48))
+    forecast = analysis.forecast(3)
+    error = analysis.led_by(forecast).off_by(analysis.model)
+    assert error.endswith("up to 3 months ahead")
+    assert f"This forecast is typically off by {error}" in write_report(analysis, forecast)
+    assert "This forecast is typically off by" in write_report(analysis)

@@ -190,6 +190,12 @@ def test_a_series_opens_on_its_forecast_and_asks_for_what_that_needs():
     assert "depends on “price”" in text_of(with_table(csv_of(priced)))
 
 
+def test_the_typed_row_of_a_series_opens_on_its_next_step():
+    app = with_table(csv_of(monthly(0, 48)))
+    app.query_params["tab"] = "rows"
+    assert rerun(app).text_input(key="typed 1 date").value == "2014-01-01"
+
+
 def test_a_saved_model_lands_at_the_form_and_is_not_scored_again(scored):
     analysis = analysis_of(bowl(40), folds=3, model="knn")
     data, before = write_model(analysis), len(scored)

@@ -61,6 +61,14 @@ def test_a_small_group_keeps_its_rows_but_gets_no_curve(plants):
     assert result.rows["fit"].isna().sum() == 3 and "east" in texts_in(result.figure())
 
 
+def test_a_figure_gives_a_slope_over_years_per_year(rng):
+    days = pd.date_range("2000-01-01", periods=200, freq="MS")
+    frame = pd.DataFrame({"day": days, "level (m)": 40 * np.arange(200) / 12 + rng.random(200)})
+    result = smooth(frame, "day", "level", slope=True)
+    assert_allclose(result.curve["slope"].median(), 40 / 365.25, rtol=0.01)
+    assert {"m per year", "40"} <= set(texts_in(result.figure()))
+
+
 def test_dates_and_logs_come_back_in_their_own_units(rng):
     days = pd.date_range("2020-01-01", periods=1000)
     frame = pd.DataFrame(
