@@ -5,16 +5,22 @@ ifneq ($(wildcard ../shared/data),)
 export REGRESS_LAB_DATA ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run test benchmark
+.PHONY: run lint quick test benchmark
 
 run: .venv/run.ready
 	$(BIN)/streamlit run app.py $(OPTIONS)
 
-test: .venv/test.ready
+lint: .venv/test.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Every test that needs no page, browser or server.
+quick: lint
+	$(BIN)/pytest -n 2 $(addprefix --ignore tests/,browser deploy pages site test_docs.py) $(OPTIONS)
+
+test: lint
 	$(BIN)/pytest -n 2 --dist loadfile $(OPTIONS)
 
 benchmark: .venv/benchmark.ready
