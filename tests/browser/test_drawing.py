@@ -84,6 +84,7 @@ def test_points_are_added_moved_deleted_and_restored(method, name, Hand, new_pag
     page = new_page(**PHONE if Hand is Finger else {})
     visit(page, f"/{method}?data=drawn")
     hand, first, corner = Hand(page), trace(page, name), pixel(page, 0, 0)
+    expect(page.locator(".drawing")).to_be_in_viewport(ratio=1)  # the tools, and how to use them
 
     hand.press((6, 9))
     holds(page, [*WAVE, (6, 9)])

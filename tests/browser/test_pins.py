@@ -7,10 +7,9 @@ from regress_lab.site.export import export_page
 from regress_lab.studies.study import Source
 from regress_lab.tables.samples import BUILT_IN
 from regress_lab.views.link import Link
-from tests.browser.driving import settle, visit
+from tests.browser.driving import PHONE, settle, visit
 from tests.browser.test_sliders import messages_sent
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 DEVICES = pytest.mark.parametrize("device", [{}, PHONE], ids=["mouse", "touch"])
 CURVES = """plot => Object.fromEntries(plot._fullData.filter(t => t.x?.length > 200)
     .map(t => [t.name, Array.from(t.y).join()]))"""

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from regress_core import KNN
 from regress_lab.tables.build import build_dataset
 from regress_lab.tables.samples import BUILT_IN
-from tests.browser.driving import choose, drawing, go_to, grab, settle, text_of, visit
+from tests.browser.driving import PHONE, choose, drawing, go_to, grab, settle, text_of, visit
 from tests.browser.studying import words
 
 PLOT = "document.querySelector('.st-key-fit .js-plotly-plot')"
@@ -196,11 +196,15 @@ def test_a_move_shows_the_cores_curve_and_keeps_the_chart_and_its_zoom(page):
 
 
 def test_on_a_phone_the_knob_and_both_charts_share_the_screen(new_page):
-    page = new_page(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
+    page = new_page(**PHONE)
     visit(page, "/knn")
-    expect(page.locator(".st-key-fit")).to_be_in_viewport(ratio=0.99)
+    for part in ".st-key-fit", ".st-key-data_shortcut button >> nth=-1":
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     page.locator(".st-key-query").evaluate("slider => slider.scrollIntoView({block: 'end'})")
     for part in ".st-key-k", ".st-key-fit", ".st-key-errors", ".live-readouts":
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    visit(page, "/validation?topic=bias")
+    for part in ".st-key-bias_k", ".st-key-resampled", ".st-key-parts":
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
