@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regress_lab.charts import style
+from regress_lab.charts.labels import labelled
 from regress_lab.charts.scene import Motion, Scene, by_knob
 from regress_lab.charts.style import dots, faded, figure, line, plain_axis
 from regress_lab.studies.dimensions import BIN_EDGES, DIMENSIONS, Spread
@@ -30,9 +31,9 @@ def dilution_scene(spreads: Sequence[Spread]) -> Scene:
     traces = [
         line("k-NN, best k", DIMENSIONS, errors, style.LINES["Validation"]),
         line("Mean baseline", DIMENSIONS, baselines, {"color": style.NEUTRAL, "width": 1}),
-        dots("Current", [], [], {"color": style.FIT, "size": 11}, showlegend=False),
+        dots("Current", [], [], {"color": style.FIT, "size": 11}),
     ]
     moves = by_knob(2, "x", DIMENSIONS), by_knob(2, "y", errors)
     x_axis = plain_axis("variables", type="log", range=[-0.1, 3.1], tickvals=[1, 10, 100, 1000])
     y_axis = plain_axis("validation error", range=[0, 1.15 * baselines[0]])
-    return Scene(figure(traces, xaxis=x_axis, yaxis=y_axis), Motion(moves))
+    return Scene(labelled(traces, x_axis, y_axis), Motion(moves))

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from regress_core import ErrorCurve
 from regress_core.engine import Floats
 from regress_lab.charts import style
-from regress_lab.charts.labels import Room, Spot, annotation, level_lines, shares
+from regress_lab.charts.labels import Room, Spot, annotation, level_lines, shares, shares_across
 from regress_lab.charts.scene import Motion, Move, Scene, by_knob
 from regress_lab.charts.style import Trace, dots, faded, figure, line, plain_axis
 from regress_lab.studies.layers import ALL_LAYERS, Layers
@@ -99,12 +99,8 @@ def error_scene(
     y_axis = plain_axis(
         style.LOSS_NAMES[loss], range=[0, top], exponentformat="e" if top < 1 else "B"
     )
-    x_axis = knob_axis(knob, values)
-
-    def across(x: ArrayLike) -> Floats:
-        return shares(np.log10(x) if x_axis.get("type") == "log" else x, x_axis["range"])
-
-    room = Room()
+    x_axis, room = knob_axis(knob, values), Room()
+    across = partial(shares_across, x_axis=x_axis)
     lines = {n: room.add_line(across(values), shares(y, [0, top])) for n, y in errors.items()}
     room.add_dots(across(curve.best), np.linspace(0, 1, 20))  # where the knob's line starts
     for point in points:

@@ -25,6 +25,7 @@ _OVERFLOW = {"color": style.FIT, "symbol": "diamond-tall", "size": 9}
 _STRAIGHT = {"color": style.NEUTRAL, "dash": "longdash", "width": 1.5}
 _NAMED = {"showlegend": False}  # by a label beside it
 _WEIGHTS_AXIS = {"overlaying": "y", "range": [0, 4], "visible": False, "fixedrange": True}
+_ALONG = [0.4, -0.4, 0.65, -0.65, 0.22, -0.22]  # from the query, in shares of the chart
 _UNPLACED = np.array([np.nan])  # until the browser places it; Plotly drops an empty trace
 
 
@@ -99,8 +100,6 @@ def curve_scene(
             room.add_dots(middle + offset, np.linspace(0, 1, 50), 3)
         motion = _add_query(traces, moves, curves, at_queries)
         layout["yaxis2"] = _WEIGHTS_AXIS
-        if at_queries.slopes is not None and "local-line" in layers:
-            _add_local_line(traces, moves, curves, at_queries, x_range, y_range)
     label = label or name
     if spot := room.beside(label.format("0.00"), own):
         at = np.abs(across - spot.x).argmin()
@@ -115,6 +114,8 @@ def curve_scene(
         for each, heights in zip(others, lines, strict=True)
         if (spot := room.beside(each.name, heights))
     ]
+    if at_queries and at_queries.slopes is not None and {"query", "local-line"} <= layers:
+        _add_local_line(traces, moves, curves, at_queries, x_range, y_range, room)
     return Scene(figure(traces, **layout), replace(motion, moves=tuple(moves)))
 
 
@@ -157,16 +158,18 @@ def _add_local_line(
     at_queries: QueryFits,
     x_range: list[float],
     y_range: list[float],
+    room: Room,
 ) -> None:
     assert at_queries.slopes is not None
     variable, outcome, name = curves.variable, curves.outcome, LOCAL_FITS[at_queries.degree]
     x, y, slopes = at_queries.queries, at_queries.predictions, at_queries.slopes
     ends = curves.grid[[0, -1]]
     heights = y[..., None] + slopes[..., None] * (ends - x[:, None])
-    # The label stands on the line, a third of the chart from the query, towards the middle.
+    # The label stands on the line. It has only a few places, so that it seldom jumps in a drag.
     steepness = slopes * (np.ptp(x_range) / np.ptp(y_range))
-    inward = (0.5 - shares(x, x_range)) + (0.5 - shares(y, y_range)) * steepness
-    step = np.copysign(0.33 * np.ptp(x_range), inward) / np.hypot(1, steepness)
+    steps = np.multiply.outer(_ALONG, np.ptp(x_range) / np.hypot(1, steepness))
+    crowding = room.crowding(name, shares(x + steps, x_range), shares(y + slopes * steps, y_range))
+    step = np.choose(crowding.round().argmin(axis=0), steps)
     label_x = _inside(x + step, x_range, 0.12)
     label_y = _inside(y + slopes * step, y_range, 0.08)
     moves += [

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from regress_core.engine import Floats
@@ -16,6 +17,7 @@ LABEL = "Label"  # the name of a trace that holds no data
 # A letter's share of the plot on a phone. What fits there fits everywhere.
 _LETTER_WIDTH, _LINE_HEIGHT = 6.2 / 285, 18 / 185
 _ACROSS = np.linspace(0, 1, 121)
+_CLOSE = np.array([0.02, 0.05])
 
 
 @dataclass(frozen=True)
@@ -61,21 +63,58 @@ class Room:
 
     def take(self, text: str, spots: list[Spot]) -> Spot:
         """The first of those that cover least."""
-        lines = text.split("<br>")
-        size = np.array([_LETTER_WIDTH * (1 + max(map(len, lines))), _LINE_HEIGHT * len(lines)])
-        anchors = np.array([(spot.x, spot.y + spot.lift) for spot in spots])
+        size, anchors = _size(text), np.array([(spot.x, spot.y + spot.lift) for spot in spots])
         low = anchors - size * np.array([(not spot.right, not spot.up) for spot in spots])
-        high, ink, costs = low + size, self._ink[:, None, :2], self._ink[:, 2]
-        cost = costs @ ((ink > low + 0.004) & (ink < high - 0.004)).all(axis=2)
+        cost = self._covered(low, low + size) + 20 * np.abs([spot.lift for spot in spots])
         # Where another line runs close by, a label could mean either.
-        cost += costs @ (np.abs(ink - anchors) < (0.02, 0.05)).all(axis=2) / 2
-        others = self._labels[:, None]
-        cost += 500 * ((others[..., :2] < high) & (others[..., 2:] > low)).all(axis=2).sum(axis=0)
-        cost += 1000 * ((low < -0.01) | (high > 1.03)).any(axis=1)
-        cost += 20 * np.abs([spot.lift for spot in spots])
+        cost += self._ink_within(anchors - _CLOSE, anchors + _CLOSE) / 2
         at = int(np.argmin(cost.round()))
-        self._labels = np.r_[self._labels, [[*low[at], *high[at]]]]
+        self._labels = np.r_[self._labels, [[*low[at], *low[at] + size]]]
         return spots[at]
+
+    def crowding(self, text: str, x: Floats, y: Floats) -> Floats:
+        """Roughly what a label covers when it stands centred on each of very many places."""
+        steps, size = np.linspace(0, 1, 21), _size(text)
+        low = np.array(list(product(steps, steps))) - size * (0.5, 0)
+        column, row = (np.rint(20 * np.nan_to_num(each).clip(0, 1)).astype(int) for each in (x, y))
+        return self._covered(low, low + size)[21 * column + row] + 1000 * (y < 0)
+
+    def _covered(self, low: Floats, high: Floats) -> Floats:
+        others = self._labels[:, None]
+        hidden = ((others[..., :2] < high) & (others[..., 2:] > low)).all(axis=2).sum(axis=0)
+        is_cut = ((low < -0.01) | (high > 1.03)).any(axis=1)
+        return self._ink_within(low + 0.004, high - 0.004) + 500 * hidden + 1000 * is_cut
+
+    def _ink_within(self, low: Floats, high: Floats) -> Floats:
+        x, y, cost = self._ink.T
+        return ((x > low[:, :1]) & (x < high[:, :1]) & (y > low[:, 1:]) & (y < high[:, 1:])) @ cost
+
+
+def _size(text: str) -> Floats:
+    lines = text.split("<br>")
+    return np.array([_LETTER_WIDTH * (1 + max(map(len, lines))), _LINE_HEIGHT * len(lines)])
+
+
+def shares_across(x: ArrayLike, x_axis: Mapping[str, Any]) -> Floats:
+    return shares(np.log10(x) if x_axis.get("type") == "log" else x, x_axis["range"])
+
+
+def labelled(
+    traces: list[style.Trace], x_axis: dict[str, Any], y_axis: dict[str, Any]
+) -> go.Figure:
+    """A figure whose lines, which must not move, have labels in place of a legend."""
+    room, ranges = Room(), (x_axis["range"], y_axis["range"])
+    lines = [
+        (each, room.add_line(shares_across(each["x"], x_axis), shares(each["y"], ranges[1])))
+        for each in traces
+        if each["mode"] == "lines"
+    ]
+    labels = [
+        annotation(each["name"], each["line"]["color"], spot, *ranges)
+        for each, heights in lines
+        if (spot := room.beside(each["name"], heights))
+    ]
+    return style.figure(traces, xaxis=x_axis, yaxis=y_axis, showlegend=False, annotations=labels)
 
 
 def shares(values: ArrayLike, limits: ArrayLike) -> Floats:

@@ -16,6 +16,8 @@ from regress_lab.tables.variable import Variable
 from regress_lab.wording import figures
 
 MOST_DRAWN = 2500
+# Wide enough for long tick labels, which would otherwise push one chart out of line with the other.
+_MARGIN = style.MARGIN | {"l": 84}
 Paths = list[list[Bands]]  # for each smoothed group, its bands at each smoothness
 
 
@@ -33,7 +35,7 @@ def smooth_scene(groups: Groups, paths: Paths, best: int, prediction: bool) -> S
         key = {"color": style.NEUTRAL, "symbol": "x", "size": 8}
         traces.append(dots(look.DISCOUNTED, np.array([np.nan]), np.array([np.nan]), key))
     axes = {"xaxis": _x_axis(groups), "yaxis": axis(groups.y, list(limits))}
-    return Scene(figure(traces, 400, **axes), Motion(moves))
+    return Scene(figure(traces, 400, margin=_MARGIN, **axes), Motion(moves))
 
 
 def slope_scene(groups: Groups, paths: Paths, best: int) -> Scene:
@@ -43,9 +45,8 @@ def slope_scene(groups: Groups, paths: Paths, best: int) -> Scene:
     moves = _add_curves(traces, groups, paths, slope, "slope", [("slope_", 0.27)])
     up = axis(slope, list(look.slope_limits([path[best] for path in paths])))
     up |= {"zeroline": True, "zerolinecolor": style.NEUTRAL}
-    return Scene(
-        figure(traces, 260, xaxis=_x_axis(groups), yaxis=up, showlegend=False), Motion(moves)
-    )
+    axes = {"xaxis": _x_axis(groups), "yaxis": up}
+    return Scene(figure(traces, 260, margin=_MARGIN, showlegend=False, **axes), Motion(moves))
 
 
 def _x_axis(groups: Groups) -> dict[str, Any]:

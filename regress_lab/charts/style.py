@@ -32,6 +32,7 @@ LOSS_NAMES = {
 }
 KNOB_SYMBOLS = {"k": "k", "tau": "τ"}
 HEIGHT = 340
+MARGIN = {"l": 60, "r": 10, "t": 10, "b": 48, "pad": 2}
 
 Trace = dict[str, Any]
 
@@ -99,7 +100,7 @@ def figure(traces: list[Trace], height: int = HEIGHT, **layout: Any) -> go.Figur
     shared = {
         "template": {},  # a named template costs several times the rest of the figure
         "height": height,
-        "margin": {"l": 60, "r": 10, "t": 10, "b": 48, "pad": 2},
+        "margin": MARGIN,
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font_size": 12},
         "modebar": {"orientation": "v"},  # clear of the legend
     }

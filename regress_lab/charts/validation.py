@@ -7,6 +7,7 @@ from regress_core.bias_variance import BiasVariance
 from regress_core.engine import LOSSES
 from regress_lab.charts import style
 from regress_lab.charts.errors import knob_axis
+from regress_lab.charts.labels import labelled
 from regress_lab.charts.scene import Motion, Scene, by_knob
 from regress_lab.charts.style import Trace, dots, faded, figure, line, padded, plain_axis
 from regress_lab.studies.folds import FoldMap
@@ -51,8 +52,8 @@ def costs_figure(target: float) -> go.Figure:
         )
         for loss, (name, c, d) in strokes.items()
     ]
-    y_axis = plain_axis("cost", range=[0, 4.2])
-    return figure(traces, 260, xaxis=plain_axis("error, s − ŝ"), yaxis=y_axis)
+    x_axis = plain_axis("miss, s − ŝ", range=[-2, 2])
+    return labelled(traces, x_axis, plain_axis("cost", range=[0, 4.2]))
 
 
 def resampled_scene(result: BiasVariance) -> Scene:
@@ -62,8 +63,8 @@ def resampled_scene(result: BiasVariance) -> Scene:
     fits = np.pad(result.fits, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
     x = np.tile(np.r_[result.grid, np.nan], repeats)
     traces = [
-        line("Fits to new noise", x, [], {"color": faded(style.FIT, 0.35), "width": 1}),
-        line("Their mean", result.grid, [], {"color": style.FIT, "width": 3}),
+        line("Single fits", x, [], {"color": faded(style.FIT, 0.35), "width": 1}),
+        line("Mean fit", result.grid, [], {"color": style.FIT, "width": 3}),
         line(
             "Truth", result.grid, result.truth, {"color": style.NEUTRAL, "dash": "dash", "width": 3}
         ),
@@ -81,10 +82,10 @@ def decomposition_scene(result: BiasVariance, knob: str) -> Scene:
         line("Bias²", values, result.bias2, {"color": style.QUERY, "dash": "dashdot"}),
         line("Variance", values, result.variance, {"color": style.FIT, "dash": "longdash"}),
         line("Noise", values, result.noise, {"color": style.NEUTRAL, "dash": "dot"}),
-        line("Their sum", values, total, {"color": style.NEUTRAL, "width": 3}),
-        dots("Current", [], [], {"color": style.FIT, "size": 10}, showlegend=False),
+        line("Sum of the three", values, total, {"color": style.NEUTRAL, "width": 3}),
+        dots("Current", [], [], {"color": style.FIT, "size": 10}),
     ]
     parts = np.c_[result.bias2, result.variance, total]
     moves = by_knob(4, "x", np.repeat(values[:, None], 3, axis=1)), by_knob(4, "y", parts)
     y_axis = plain_axis("expected squared error", range=[0, top or 1])
-    return Scene(figure(traces, xaxis=knob_axis(knob, values), yaxis=y_axis), Motion(moves))
+    return Scene(labelled(traces, knob_axis(knob, values), y_axis), Motion(moves))

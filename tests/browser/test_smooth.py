@@ -28,3 +28,9 @@ def test_from_an_upload_to_the_files_at_the_sliders_position(page, rng):
     curve = pd.read_csv(io.BytesIO(download(page, "download_smooth-csv")))
     assert_allclose(curve["fit"], smooth(frame, "x", "y", "kind", smoothness=4).curve["fit"])
     assert b">Two waves<" in download(page, "download_smooth-svg")
+
+
+def test_the_slope_lines_up_with_the_curve(page):
+    visit(page, "/smooth?data=concrete&y=coarse+aggregate&x=age&slope=1")
+    curve, slope = (axes.bounding_box() for axes in page.locator(".nsewdrag").all())
+    assert (curve["x"], curve["width"]) == (slope["x"], slope["width"])
