@@ -71,8 +71,8 @@ def _figure(setup: Setup) -> LiveFigure:
     curve = true_curve(setup.study)
     note = (
         "Bias is how far the mean fit lies from the true curve. Variance is how far the fits lie "
-        "from their mean. We need to know the true curve for that, so this uses the generated "
-        f"{source.table.name}: {rows:,} of its training rows, with fresh noise for each fit."
+        "from their mean. We need to know the true curve for that, so this uses generated data: "
+        f"{rows:,} training rows of “{source.table.name}”, with fresh noise for each fit."
     )
     if curve and curve.disturb_every > 1:
         note += (

@@ -44,11 +44,11 @@ def _judged(errors: ErrorCurve, position: int, symbol: str, is_wild: bool) -> st
     if is_wild:
         return (
             f"{current} gives a curve that swings wildly or breaks off between the rows, where "
-            f"validation cannot see it. The best steady curve has {chosen}."
+            f"validation cannot see it. The best that does not is {chosen}."
         )
     if value == best:
         if note := passed_over_note(errors):
-            return f"{current} is the best steady curve. {note}"
+            return f"{current} is the best choice here. {note}"
         at_edge = position == len(errors.values) - 1 or (position == 0 and symbol != "k")
         edge = " It is at the end of the range that was tried." if at_edge else ""
         return f"{current} has the lowest validation error.{edge}"

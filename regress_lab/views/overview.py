@@ -17,7 +17,7 @@ from regress_lab.views.blocks import Control, Controls, View
 from regress_lab.views.canvas import on_canvas
 from regress_lab.views.comments import caption, with_miss
 from regress_lab.views.link import Link, column_spellings
-from regress_lab.wording import figures
+from regress_lab.wording import counted, figures
 
 PANELS_A_PAGE = 9
 POINTS_A_PANEL = 850
@@ -49,7 +49,7 @@ def page_of(link: Link, study: Study, key: str, size: int) -> tuple[list[int], l
 def facts(study: Study, brief: bool) -> LiveFigure:
     dataset = study.dataset
     counts = {
-        "Rows": (len(dataset.y), "A row, or pattern, is one observation."),
+        "Rows": (len(dataset.y), "Each row is one observation. Some courses call it a pattern."),
         "Variables": (len(study.names), "The columns to predict from."),
         "Training rows": (len(dataset.train), ""),
         "Test rows": (
@@ -87,7 +87,7 @@ def scatter_grid(link: Link, study: Study, *, brief: bool = True) -> View:
         control = Control(
             "list",
             choice,
-            "Plot each variable against",
+            "Plot the training rows against",
             lambda name: f"The target, {name}" if name == target else name,
             help="Choose a variable here to see which of the others rise or fall with it.",
         )
@@ -111,7 +111,8 @@ def _grid(study: Study, shown: list[int], versus: str) -> LiveFigure:
         for index in [index for index in shown if index != other] or shown
     ]
     some = ", from a sample of them" * (len(rows) < len(dataset.train))
-    note = caption(f"Each point is a training row{some}.")
+    tests = f"The charts leave out the {counted(study.test_rows, 'test row')}."
+    note = caption(f"Each point is a training row{some}.", tests * bool(study.test_rows))
     return LiveFigure([ChartGrid([on_canvas(each, study) for each in charts], is_small), *note])
 
 

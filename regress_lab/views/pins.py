@@ -86,10 +86,11 @@ def choose_pins(
         if found:
             pins.setdefault(_spelled(*found), Pin(*found, style.PINS[len(pins)]))
         elif text:
-            link.notices.append(
-                f"The pinned curve {quoted(text)} was removed. There can be {MOST_PINS} pins, "
-                "each with a setting that suits these rows."
-            )
+            which = f"The link's pin {quoted(text)}" if link.is_new else "A pin"
+            cause = "its setting does not suit these rows"
+            if len(pins) == MOST_PINS:
+                cause = f"there can only be {MOST_PINS}"
+            link.notices.append(f"{which} was removed, because {cause}.")
     _store(link, list(pins))
 
     def add() -> None:

@@ -118,7 +118,8 @@ def _mean_of_rows(
             "with distance weights, all the weight goes to the {rows} at the query",
             f"the target of the nearest row, {near}",
             f"the {mean} of the nearest {{rows}}, all {near}",
-            f"the {mean} of {{rows}} {near}, because the farthest of them are tied",
+            f"the {mean} of the {{rows}} {near}. That is more than k, because rows at the same "
+            "distance share a place",
         )
     ]
     return sentence(
@@ -193,7 +194,7 @@ def cloud_query(setup: Setup, values: Floats, layers: Layers) -> Query:
         slots["intercept"] = words(intercepts, figures)
         for index, (slot, name) in enumerate(zip("ab", setup.study.names, strict=True)):
             slots |= {slot: words(slopes[..., index], figures), f"{slot}_name": words(name)}
-    label = "Row to predict, from low target to high: drag, or click the chart"
+    label = "Row to predict, in order of true value: drag, or click the chart"
     is_alone = nearest.bandwidths_away is not None and nearest.bandwidths_away > FAR
     return Query(
         Slider("row", label, numbers, list(map(str, numbers)), numbers[len(numbers) // 2], "name"),
@@ -212,8 +213,8 @@ def rows_at(
         return Listing(_EMPTY)
     dataset, value, query = setup.dataset, values[at[0]], queries[at[1]]
     found = explain_at(setup, value, query)
-    total = float(found.weights @ dataset.y[found.rows])
-    rows = counted(found.contributing, "row")
+    terms = found.weights * dataset.y[found.rows]
+    total, rows = terms.sum(), counted(found.contributing, "row")
     note = f"The prediction is the sum of weight × target over {rows}: **{figures(total)}**."
     if dataset.outcome.log:
         note = (
@@ -227,6 +228,9 @@ def rows_at(
     if (found.weights < 0).any():
         note += " Some are negative, because they include the effect of the local slope."
     if found.contributing > MOST_ROWS:
-        note += f" The table lists the heaviest {MOST_ROWS}, then the others as one line."
+        note += (
+            f" The {MOST_ROWS} rows with the most weight give {figures(terms[:MOST_ROWS].sum())}. "
+            f"The rest give {figures(terms[MOST_ROWS:].sum())}, and share one line at the end."
+        )
     table = rows_behind(dataset, found, query)
     return Listing(note, table, partial(every_row_behind, dataset, found))

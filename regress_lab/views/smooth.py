@@ -23,7 +23,7 @@ from regress_lab.wording import counted, exactly
 STEPS = [float(f"{2 ** (step / 4):.2g}") for step in range(-16, 17)]
 BEST = STEPS.index(1)
 SMOOTHNESS = Slider(
-    "smoothness", "Smoothness: 1 predicts left-out rows best", STEPS, list(map(exactly, STEPS)), 1.0
+    "smoothness", "Smoothness (validation chooses 1)", STEPS, list(map(exactly, STEPS)), 1.0
 )
 _COMMENTS = (
     "**Rougher than validation suggests.** The curve follows some of the noise.",

@@ -36,11 +36,13 @@ def _figure(walk: Study) -> LiveFigure:
         stacks.append([Note(f"**{_TITLES[rule]}**"), chart])
     scores = [figures(errors.validation[2], 3) for errors in curves]
     note = Note(
-        "Here five random walks are used to predict a sixth, which has nothing to do with them. "
+        "A random walk is a series that moves up or down by chance each day. Here five of them "
+        "are used to predict a sixth, which has nothing to do with them. "
         f"With shuffled folds, k = 3 has an error of only **{scores[0]}**: the days just before "
         "and after a left-out day are still there to copy from. Forward folds train on the past "
         f"and predict the future, and the error is then **{scores[1]}**.\n\n"
-        "STOCK is a shuffled time series too: in time order, k = 3 scores 0.45 on shuffled folds "
-        "and 51 on forward folds. Its file holds no dates, so that cannot be shown here."
+        "STOCK's rows are days too. With the days in order, k = 3 has an error of 0.45 on "
+        "shuffled folds and 51 on forward folds. Our copy is shuffled and has no dates, so that "
+        "cannot be shown here."
     )
     return LiveFigure([Columns(stacks, [1, 1]), note])

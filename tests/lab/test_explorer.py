@@ -113,6 +113,8 @@ def test_the_listed_rows_add_up_to_the_prediction(method, options, awkward):
         assert_allclose(every["weight*"] @ to_model(every["y"]), terms["Total"])
         assert figures(to_user(terms["Total"])) == stated and f"**{stated}**" in found.caption
         assert (f"{len(every) - 60} other rows" in table.index) == (len(every) > 61)
+        for part in (terms[listed].sum(), terms.iloc[-2]) * (len(every) > 60):
+            assert f"give {figures(part)}" in found.caption
         frame, query = awkward.source.table.frame, lookup.follows.sliders[1]
         assert_allclose(every[["y", "weight"]], frame.loc[every.index - 1, ["y", "weight"]])
         value = query.values[at[1]]
@@ -159,7 +161,7 @@ def test_a_tau_that_leaves_no_row_near_the_query_says_so():
     usual, own = words_at(query=76), words_at(query=76, tau=0.028)
     assert "47.91" in usual and "has a lower validation error" in usual and "near" not in usual
     assert "-380" in own and "no training row is near" in own and "swings wildly" in own
-    assert "best steady curve has τ\u00a0=\u00a00.3." in words_at(tau=0.0283)
+    assert "best that does not is τ\u00a0=\u00a00.3." in words_at(tau=0.0283)
     assert "near" not in words_at(query=28, tau=0.028)
     assert "no prediction" in words_at(query=76, tau=0.1, kernel="tricube")
     assert "no training row is near" in words_at(second="cement", tau=0.0001)

@@ -81,3 +81,8 @@ def test_a_pin_that_does_not_fit_goes_alone_with_a_notice(wrong):
 def test_a_pin_beyond_the_slider_and_without_a_validation_error_is_shown():
     table = table_of(open_link("/knn?data=motorcycle&pins=k-106,tau-0.001_kernel-tricube"))
     assert [errors[1] for errors in table.values()][1:] == ["–", "–"]
+
+
+def test_a_pin_that_outgrows_the_rows_goes_without_link_syntax():
+    app = rerun(open_link("/knn?data=sine&pins=k-30").number_input(key="rows").set_value(20))
+    assert "A pin was removed, because its setting" in text_of(app) and "k-30" not in text_of(app)

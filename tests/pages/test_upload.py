@@ -97,7 +97,7 @@ def test_a_wide_table_opens_on_its_best_variable_even_if_that_is_no_line(rng):
 
 
 def test_nothing_of_an_upload_is_shared_or_outlives_its_visitor(monkeypatch):
-    app, keys, get = open_link("/data"), [], SHARED.get
+    app, keys, get = open_link("/data?topic=all"), [], SHARED.get
     monkeypatch.setattr(SHARED, "get", lambda key, *rest: keys.append(key) or get(key, *rest))
     upload(app, HOUSES)
     for page in "knn", "lwr", "variables", "validation":
@@ -111,6 +111,12 @@ def test_nothing_of_an_upload_is_shared_or_outlives_its_visitor(monkeypatch):
     TABS.clear_away(0)
     gc.collect()
     assert table() is None
+
+
+def test_the_only_column_of_numbers_is_no_guess():
+    rows = b"".join(b"%s,%d\n" % (b"ab"[i % 2 : i % 2 + 1], i * 7 % 31) for i in range(40))
+    text = text_of(upload(open_link("/data"), ("one.csv", b"kind,price\n" + rows)))
+    assert "The target is **price**." in text and "leave out the 8 test rows" in text
 
 
 def test_an_upload_owns_up_to_its_guess_and_leads_on(app):

@@ -56,9 +56,10 @@ def column_controls(visit: Visit) -> None:
 
 
 def is_guessed(visit: Visit) -> bool:
-    """Whether neither the visitor, the file nor the column's name chose the target."""
+    """Whether there is a choice of target that neither the visitor nor the file has made."""
     source = visit.study.source
-    return not (source.sample or "target" in address.chosen() or marked_target(source.table))
+    is_stated = source.sample or "target" in address.chosen() or marked_target(source.table)
+    return len(visit.choices.target.limits["options"]) > 1 and not is_stated
 
 
 def next_step(visit: Visit) -> None:
