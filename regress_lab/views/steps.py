@@ -13,7 +13,7 @@ from regress_lab.lessons.solver import Case, Solver, Unavailable
 from regress_lab.player.chart import Chart
 from regress_lab.player.figure import LiveFigure
 from regress_lab.studies.fits import curves
-from regress_lab.studies.layers import ALL_LAYERS, Layers
+from regress_lab.studies.layers import ALL_LAYERS
 from regress_lab.studies.study import Source, Study, remembered
 from regress_lab.views.bias_variance import bias_and_variance
 from regress_lab.views.blocks import Controls, View
@@ -75,11 +75,11 @@ def step_view(link: Link, visit: Visit, step: Step) -> View:
         moved = open_sample(link, source.sample, source.watcher)
         visit = replace(visit, study=moved.study(visit.study.dataset.settings))
     for name in step.views:
-        yield from _view(link, visit, name, step.layers)
+        yield from _view(link, visit, name, step)
 
 
-def _view(link: Link, visit: Visit, name: ViewName, layers: Layers) -> View:
-    study = visit.study
+def _view(link: Link, visit: Visit, name: ViewName, step: Step) -> View:
+    study, layers = visit.study, step.layers
     first = Solver(study).first_two[:1]  # for the views that have no control to choose one
     match name:
         case "scatter":
@@ -101,9 +101,9 @@ def _view(link: Link, visit: Visit, name: ViewName, layers: Layers) -> View:
         case "scikit-learn":
             yield from explorer(link, study, "knn", in_scikit_learn, brief=True, layers=layers)
         case "folds":
-            yield from _introduced(folds_view(link, visit, brief=True), layers)
+            yield from _introduced(folds_view(link, visit, brief=True), step)
         case "variables":
-            yield from _introduced(stem_plots(link, study, brief=True), layers)
+            yield from _introduced(stem_plots(link, study, brief=True), step)
         case "weights":
             yield weights_compared(study)
         case "costs":
@@ -120,15 +120,15 @@ def _view(link: Link, visit: Visit, name: ViewName, layers: Layers) -> View:
             assert_never(name)
 
 
-def _introduced(view: View, layers: Layers) -> View:
-    """Without the controls that the `layers` leave out. Any choice of layers fixes the method."""
-    hidden = ALL_LAYERS - layers
-    hidden |= {"method"} if hidden else set()
+def _introduced(view: View, step: Step) -> View:
+    """Without the controls that its layers leave out. Two are no layer: `start` brings those in."""
+    if hidden := ALL_LAYERS - step.layers:
+        hidden |= {"method", "choose"} - step.start.model_fields_set
     for block in view:
         if not isinstance(block, Controls):
             yield block
             continue
-        behind = block.options if "options" in layers else ()
+        behind = block.options if "options" in step.layers else ()
         row = [*block.shown, *(() if behind else block.options)]
         if (shown := [each for each in row if each.choice.key not in hidden]) or behind:
             yield Controls(shown, behind)

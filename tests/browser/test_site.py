@@ -309,11 +309,11 @@ def test_in_webkit_a_drag_moves_everything_and_an_answer_is_checked(where, hoste
             ".st-key-exercise_1 input",
         ),
     }[where]
-    curve = "document.querySelectorAll('.js-plotly-plot .js-line')[1].getAttribute('d')"
+    curve = "document.querySelector('.js-plotly-plot .js-line').getAttribute('d')"
     numbers = "document.querySelector('.live-readouts').innerText"
     with webkit.webkit(tmp_path) as browser:
         browser.visit(f"{url}step=ties")
-        browser.value("document.querySelector('.js-plotly-plot').data[5].x.length")  # it plays
+        browser.value("document.querySelector('.js-plotly-plot').dataset.playing")
         assert "1.797" in browser.value(numbers)
         before = browser.value(curve)
         browser.value(

@@ -249,7 +249,9 @@ def test_what_a_step_shows_waits_for_the_guess():
 def test_a_step_shows_nothing_that_comes_later():
     app, ids = open_link("/lessons?data=concrete"), [step.id for step in LESSONS[1].steps]
     for step in every_step(app, [1]):
-        assert "method" not in [each.key for each in app.segmented_control]
+        controls = [each.key for each in (*app.segmented_control, *app.toggle)]
+        assert {"method", "every"}.isdisjoint(controls)
+        assert ("choose" in controls) == (step.id == "training-error")
         if ids.index(step.id) < ids.index("folds"):
             charts = [trace.get("name") for each in figures_of(app) for trace in each["data"]]
             assert "validation" not in f"{text_of(app)} {charts}".lower().replace("cross-", "")

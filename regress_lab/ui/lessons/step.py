@@ -11,6 +11,7 @@ from regress_lab.ui.screen import heading, show_view
 from regress_lab.ui.visitor import address
 from regress_lab.views.data_choices import Visit
 from regress_lab.views.homework import Assignment
+from regress_lab.views.screens import about_rows
 from regress_lab.views.step_text import STYLE, step_text
 from regress_lab.views.steps import open_step, step_view, uses_the_data
 
@@ -26,10 +27,7 @@ def show_lessons(visit: Visit) -> None:
 def _show_step(visit: Visit, at: Bookmark) -> None:
     step, own = at.step, visit.study
     visit = open_step(address.link(), own.source, step)
-    if uses_the_data(step):
-        heading(step.title, visit.study)
-    else:
-        st.title(step.title, anchor=False)
+    heading(step.title, visit.study, about_rows if uses_the_data(step) else lambda _: "")
     text = step_text(step, visit.study, own.source)
     idea, aside = st.container(key="step_opening").columns([2, 1], gap="medium")
     idea.markdown(text.idea)
