@@ -165,6 +165,8 @@ def test_back_does_not_reveal_a_hidden_test_error(device, new_page):
     use(page.get_by_role("button", name="Share"))
     use(page.get_by_text("Hide the test error"))
     page.keyboard.press("Escape")
+    if device:
+        use(page.get_by_test_id("stSidebarCollapseButton").locator("button"))
     page.go_back()
     expect_hidden("From k = 1 to every row")
     page.go_back()

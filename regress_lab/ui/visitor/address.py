@@ -59,7 +59,9 @@ def read() -> None:
     if incoming and incoming != chosen() and "address.edited" not in st.session_state:
         if chosen():
             _take_moves()  # they belong to the screen that was left
-        link().follow(incoming)
+        # The history holds screens from before the test error was hidden. Only Reveal may show it.
+        hiding = {"hide": "1"} if link().flag("hide").value else {}
+        link().follow(incoming | hiding)
     if edited():
         link().is_new = False
     catch_up()

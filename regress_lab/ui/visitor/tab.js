@@ -28,28 +28,16 @@ function stored(use) {
 
 const isHidden = () => /[?&]hide=(1|true)(&|$)/i.test(location.search);
 
-function noteHiding() {
-  window.regressLabTab.hides = isHidden();
-  stored((storage) => storage.setItem(HIDING, isHidden() ? "1" : ""));
-}
+const noteHiding = () => stored((storage) => storage.setItem(HIDING, isHidden() ? "1" : ""));
 
-// The history still holds the screens from before the test error was hidden. Only Reveal may show
-// it again, so Back and Forward take the hiding with them. Returns whether the address changed.
-function keepHiding() {
-  const hides = stored((storage) => storage.getItem(HIDING)) ?? window.regressLabTab.hides;
-  const url = new URL(location);
-  const wouldShow = hides && url.search && !isHidden();
-  url.searchParams.set("hide", "1");
-  if (wouldShow) history.replaceState(history.state, "", url);
-  if (location.search) noteHiding();
-  return wouldShow;
-}
-
-// Back can also lead to a page that was loaded earlier, and is drawn by its old address.
+// Back can lead to a page that was loaded before the test error was hidden. Its session is
+// another, so address.py cannot keep the hiding there.
 function reloadIfShowing() {
-  if (!keepHiding()) return;
+  if (isHidden() || !stored((storage) => storage.getItem(HIDING))) return noteHiding();
+  const url = new URL(location);
+  url.searchParams.set("hide", "1");
   document.body.style.visibility = "hidden";
-  location.reload();
+  location.replace(url);
 }
 
 // The server may have lost the session meanwhile, and Streamlit would not run the page again.
@@ -69,7 +57,6 @@ export default function ({ data, setStateValue }) {
   }
   if (!isNew) return;
   history.pushState = pushScreen;
-  addEventListener("popstate", keepHiding, { capture: true }); // before Streamlit reads the address
   addEventListener("pageshow", ({ persisted }) => persisted && reloadIfShowing());
   if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") reloadIfShowing();
   else noteHiding();
