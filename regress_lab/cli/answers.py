@@ -75,7 +75,8 @@ def mark(folder: Path, link: str | None, output: Path) -> None:
             records.append(marking.Record.read(name, load(path)[1]))
         except InputError as error:
             if path.resolve() != output.resolve():  # the gradebook of an earlier run
-                unread[name] = str(error)
+                cause = str(error).partition(". ")[0].rstrip(".")  # the rest is advice on tables
+                unread[name] = f"{cause}. Ask for the file that “Download my answers” saves."
     for name, reason in unread.items():
         echo(f"Cannot read {name}: {reason}", err=True)
     if not records:
