@@ -44,6 +44,7 @@ function startSite({ by, groups, sheet, config }) {
   const failed = () => (document.getElementById("failed").hidden = false);
   let stops = [];
   let turn = 0;
+  let now; // the group and the variant on show
 
   const sliderKeys = () => [...main.querySelectorAll(".slider")].map((each) => each.dataset.key);
 
@@ -85,6 +86,7 @@ function startSite({ by, groups, sheet, config }) {
     const variant = group.variants.findLast((each) => Object.entries(each.settings).every(fits));
     const [html] = await Promise.all([parcel(variant.screen), fonts]);
     if (mine !== turn) return;
+    now = { group, variant };
     stops.forEach((stop) => stop());
     stops = [];
     main.innerHTML = html;
@@ -133,7 +135,12 @@ function startSite({ by, groups, sheet, config }) {
     const { setting, usual, resets } = control.dataset;
     const kept = [by, ...sliderKeys()].filter((key) => !resets.split(" ").includes(key));
     const wasInPopover = control.closest(".popover");
-    await go(value === usual ? {} : { [setting]: value }, kept);
+    // The other controls stay as they are only if the site holds that combination.
+    const own = value === usual ? {} : { [setting]: value };
+    const others = Object.entries(now.variant.settings).filter(([key]) => ![setting, ...sliderKeys()].includes(key));
+    const both = { ...Object.fromEntries(others), ...own };
+    const spelled = (settings) => `${Object.entries(settings).sort()}`;
+    await go(now.group.variants.some((each) => spelled(each.settings) === spelled(both)) ? both : own, kept);
     const successor = main.querySelector(`[data-setting="${setting}"]`);
     if (successor && wasInPopover) successor.closest(".popover").open = true;
     successor?.querySelector("select, input:checked, [role=switch]").focus({ preventScroll: true });

@@ -14,6 +14,7 @@ from regress_lab.views.blocks import Block, Control, controls_in
 from regress_lab.views.link import Link
 
 _ONLY_LIVE = ("second", "neighbors", "ridge")  # too many values, or of little use alone
+_SLIDERS = ("k", "tau", "query")
 _MOST_OPTIONS = 16
 
 
@@ -32,16 +33,18 @@ def variants(
     """Each one's settings and screen. The start comes first, and has no settings."""
     link = Link(dict(fixed))
     start = draw(link)
-    usual = {each.choice.key: each.choice.spelled for each in controls_in(start.blocks)}
     drawn: list[tuple[dict[str, str], Link, Drawn]] = [({}, link, start)]
-    for settings in [*_one_away(start.blocks), *start.shortcuts]:
+    # Where an exercise's button leads, the controls can lead too.
+    unslid = [{key: each[key] for key in each if key not in _SLIDERS} for each in start.shortcuts]
+    for settings in [*_one_away(start.blocks), *unslid, *start.shortcuts]:
         link = Link({**fixed, **settings})
         try:
             drawn.append((settings, link, draw(link)))
         except InputError:
             continue  # an option that does not suit this data is not offered
-    reached = {pair for settings, *_ in drawn if len(settings) == 1 for pair in settings.items()}
-    reached |= usual.items()
+    controls = [control for *_, each in reversed(drawn) for control in controls_in(each.blocks)]
+    usual = {each.choice.key: each.choice.spelled for each in controls}  # as each first appears
+    reached = {pair for settings, *_ in drawn for pair in settings.items()} | usual.items()
 
     def options_of(control: Control) -> list[Any]:
         key, spell = control.choice.key, control.choice.spell

@@ -1,6 +1,7 @@
 """The static site and exported pages. One file, since the site takes a minute to build."""
 
 import contextlib
+import json
 import re
 import threading
 from functools import partial
@@ -174,6 +175,29 @@ def test_the_controls_that_exercises_name_are_there(hosted, new_page):
     prediction = re.search(r"predicts (\S+):", words(page)[0])[1]
     respond(page.locator(".exercise"), prediction, right=True)
     expect(page.get_by_text("Right.")).to_be_visible()
+    page.goto("lesson-2.html?step=outlier")
+    for label, ending in ("LWR", "lwr"), ("Robust fit", "lwr&robust=1"), ("Robust fit", "lwr"):
+        page.locator("label", has_text=label).tap()
+        expect(page).to_have_url(re.compile(f"method={ending}$"))
+        expect(page.get_by_role("switch")).to_be_checked(checked="robust" in ending)
+
+
+def test_a_phones_tabs_keep_one_record_with_the_answers_of_format_1(hosted, new_page):
+    first = new_page(hosted, **PHONE)
+    question = "On STOCK, which k is sure to give the same predictions as the baseline?"
+    old = {"question": question, "response": "380", "right": True, "tries": 1, "shown": False}
+    name = "regress-lab answers /course/lesson-1.html STOCK  1"  # with no seed
+    first.add_init_script(f"sessionStorage[{name!r}] = {json.dumps({'1/k/1': old})!r}")
+    first.goto("lesson-1.html?step=4")
+    first.get_by_role("button", name="No", exact=True).tap()
+    for option, reply in ("Only the line", "Right."), ("Both", "Your right answer"):
+        first.get_by_label(option).tap()
+        first.get_by_role("button", name="Check").tap()
+        expect(first.get_by_text(reply)).to_be_visible()
+    second = first.context.new_page()
+    second.goto(first.url)
+    for text in "Your guess: No", "2 of 24 right":
+        expect(second.get_by_text(text)).to_be_visible()
 
 
 def test_a_link_hears_of_what_only_the_app_can_show(hosted, new_page):
