@@ -72,7 +72,7 @@ def test_random_folds_hold_out_each_row_once_and_are_even(sizes, count, grouped)
 
 @given(group_sizes, st.integers(1, 8))
 def test_time_only_runs_forwards(sizes, count):
-    times = np.datetime64("2025-01-01") + labels_of(sizes)
+    times = np.datetime64("2025-01-01") + labels_of(sizes).astype("timedelta64[D]")
     folds = forward_folds(times, min(count, len(sizes) - 1))
     assert_partition([folds[0][0], *(held_out for _, held_out in folds)], len(times))
     for training, held_out in [*folds, time_split(times, 0.3)]:

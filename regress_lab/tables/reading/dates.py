@@ -198,7 +198,7 @@ def _assemble(fields: pd.DataFrame, years: Floats, day_field: str, month_field: 
     is_real = (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
     if "week" in fields:  # the first week is the one that holds the fourth of January
         week = _field(fields, "week").astype(int)
-        mondays = np.busday_offset(days + 3, week - 1, "backward", "Mon")
+        mondays = np.busday_offset(days + np.timedelta64(3, "D"), week - 1, "backward", "Mon")
         days = np.where(week > 0, mondays, days)
     sign = _field(fields, "sign", 0, {"+": 1, "-": -1})
     offset = sign * (_field(fields, "ahead") + _field(fields, "past") / 60)
