@@ -58,7 +58,7 @@ def test_every_slider_moves_its_chart_words_and_address_in_mid_drag_and_sends_no
     sent = messages_sent(page)
     expected = {"": 1, "data": 0, "knn": 2, "lwr": 2, "variables": 0, "validation": 1}
     for path, count in expected.items():
-        visit(page, needs(f"/{path}?data={data}"))
+        visit(page, needs(f"/{path}?topic=bias&data={data}"))
         assert drawing(page) and sent
         sent.clear()
         sliders = page.get_by_test_id("stSlider").all()
