@@ -338,11 +338,11 @@ def test_in_webkit_a_drag_moves_everything_and_an_answer_is_checked(where, hoste
     with webkit.webkit(tmp_path) as browser:
         browser.visit(f"{url}step=ties")
         browser.value("document.querySelector('.js-plotly-plot').dataset.playing")
+        browser.click(".st-key-guess_awaited button")
+        browser.value("!document.querySelector('.st-key-guess_awaited')")
         assert "1.797" in browser.value(numbers)
         before = browser.value(curve)
-        browser.value(
-            "!document.querySelector('.js-plotly-plot').scrollIntoView({block: 'center'})"
-        )
+        browser.value(f"!document.querySelector('{thumb}').scrollIntoView({{block: 'center'}})")
         with browser.dragging(thumb, 80):
             browser.value(f"{curve} !== '{before}' && !{numbers}.includes('1.797')")
             browser.value("location.search.includes('k=')")
