@@ -2,7 +2,6 @@
 
 import os
 import random
-import re
 
 import pytest
 
@@ -22,8 +21,12 @@ STEPS = int(os.environ.get("WALK_STEPS", 30))
 
 
 def screen(page):
-
-    return page.url, re.sub(r"\s+", " ", text_of(page))
+    """The address and the words, once they are still. Streamlit loads some widgets late."""
+    seen = None
+    while seen != (seen := (page.url, " ".join(text_of(page).split()))):
+        page.wait_for_timeout(1000)
+        settle(page)
+    return seen
 
 
 def _change_the_page(page, rng):
