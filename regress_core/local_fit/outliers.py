@@ -16,6 +16,7 @@ from regress_core.checks import Floats, Rows
 LOWESS_ROUNDS = 3
 COMPANY = 10  # the rows on which a row's expected value rests
 SPREAD_ROWS = 41  # the rows on which the size of its noise rests
+SKEW_ROWS = 100  # in fewer, a bend in the trend or mere chance can look like skew
 FENCE = 6.5  # in typical residuals of its side; about 5.5 standard deviations of normal noise
 
 
@@ -116,4 +117,5 @@ def _fences(scores: Floats) -> tuple[float, float]:
         float(np.quantile(side, 0.6)) if len(side) else 1.0
         for side in (-scores[scores < 0], scores[scores > 0])
     )
-    return FENCE * below * max(below / above, 1), FENCE * above * max(above / below, 1)
+    skew = (above / below) ** min(len(scores) / SKEW_ROWS, 1)
+    return FENCE * below * max(1 / skew, 1), FENCE * above * max(skew, 1)

@@ -90,8 +90,8 @@ class Setting:
             return uses  # the page sees fewer columns
         logs = " on the log scale" * dataset.outcome.log
         return (
-            f"{uses} On the {page} page its RMSE is {figures(self.rmse, 3)}{logs}; the test here "
-            "is stricter, since no scored row helped to choose the setting."
+            f"{uses} On the {page} page its RMSE is {figures(self.rmse, 3)}{logs}. That page "
+            "measures it on the same rows that chose the setting, so the test here is stricter."
         )
 
 

@@ -26,7 +26,8 @@ def about_the_verdict(analysis: "Analysis") -> list[str]:
     if share > 0.005 and analysis.question != "later":
         digits = 2 + (share > 0.995) + (share > 0.9995)
         said.append(
-            f"Its R² is {share:.{digits}f}, where 1 is perfect and 0 is as good as the mean."
+            f"The R² of {chosen} is {share:.{digits}f}, where 1 is perfect and 0 is as good as "
+            "the mean."
         )
     if analysis.setting:
         said.append(analysis.setting.sentence(analysis.seen))

@@ -109,15 +109,16 @@ def _reasons(
             "The target is the same in every row that was scored, so there is nothing to learn."
         ]
     reasons = [_ABOUT[chosen.name]] if chosen.name in _ABOUT else []
+    own = in_sentence(chosen.name)
     others = [in_sentence(score.name) for score in level if score is not chosen]
     if chosen is not best and safest is not best:
         reasons.append(
-            f"{best.title} had less error here, but this is the safer forecast: it does better in "
-            "the first steps, or goes astray less often."
+            f"{best.title} had less error here, but {own} is the safer forecast: it does better "
+            "in the first steps, or goes astray less often."
         )
     elif chosen is not best:
         reasons.append(
-            f"{best.title} had a little less error, but that may be chance, and this is simpler."
+            f"{best.title} had a little less error, but that may be chance, and {own} is simpler."
         )
     elif others:
         reasons.append(f"It has the least error, but its lead over {listed(others)} may be chance.")

@@ -170,7 +170,7 @@ def _about_errors(
         weak_fit_note(setup.study, everything, errors, levels) * can_change,
         gaps_note(setup.study),
         sampling_note(setup.study, errors),
-        "" if brief else units_note(setup),
+        "" if brief or not measured else units_note(setup),
     )
     return [*parts, *notes]
 
