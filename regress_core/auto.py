@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from regress_core.baselines import Mean
+from regress_core.batches import unique_rows
 from regress_core.checks import Floats, Rows, as_count, as_rows
 from regress_core.estimator import Regressor
 from regress_core.kriging.columns import ColumnEncoding
@@ -91,7 +92,7 @@ class AutoLocal(Regressor):
 
     def _distinct_rows(self) -> tuple[Floats, Observations]:
         """Equal rows become one, or each would seem to predict its twins perfectly."""
-        X, self._distinct_row = np.unique(self.X_, axis=0, return_inverse=True)
+        X, self._distinct_row = unique_rows(self.X_)
         return X, Observations.of(self._standardised(self.y_), self._distinct_row)
 
     def _sample(self, n_rows: int) -> Rows:

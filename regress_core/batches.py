@@ -1,10 +1,12 @@
 """Cut work into pieces that fit the cache, and share them among the cores."""
 
 import contextlib
+import functools
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +19,9 @@ Progress = Callable[[float], object]  # takes the fraction done
 
 CACHE = 2**15  # numbers in an array, so that several such arrays stay in the cache
 MEMORY = 2**22  # numbers in the largest working array
-SERIAL_PRODUCT = 2**18  # BLAS keeps a product this small on one thread; ours do the sharing
 THREADS = min(os.cpu_count() or 1, 4)
+_turn = threading.Lock()
+_usual: list[list[int]] = []  # BLAS's numbers of threads, once for each caller that limits them
 
 
 def slices(count: int, size: int) -> Iterator[slice]:
@@ -33,7 +36,8 @@ def in_blocks(
     threads = min(THREADS, len(items)) if threaded else 1
     rounds = -(-len(items) // (max(size, 1) * threads))
     blocks = np.array_split(items, min(rounds * threads, len(items)))
-    return in_threads(work, blocks) if threads > 1 else [work(block) for block in blocks]
+    with one_blas_thread():
+        return in_threads(work, blocks) if threads > 1 else [work(block) for block in blocks]
 
 
 def in_threads(
@@ -42,7 +46,7 @@ def in_threads(
     """`work` on each item. The threads are new, so on Linux they have their caller's priority."""
     if len(items) < 2:
         return [work(item) for item in items]
-    with ThreadPoolExecutor(THREADS) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
         results = []
         with contextlib.closing(pool.map(work, items)) as finished:  # type: ignore[type-var]
             for result in finished:
@@ -51,23 +55,32 @@ def in_threads(
         return results
 
 
-def product(a: Floats, b: Floats) -> Floats:
-    """a @ b, in tiles so small that BLAS does each on the calling thread.
+@contextlib.contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's own threads fight ours, and on a busy machine they make a fit ten times slower.
 
-    On a busy machine, waking its other threads costs milliseconds a product.
+    The setting belongs to the process, so the first thread in sets it and the last restores it.
     """
-    (rows, inner), columns = a.shape, b.shape[1]
-    depth = inner if inner <= 512 else 128
-    height = min(SERIAL_PRODUCT // max(depth * columns, 1), rows)
-    if a.size * columns <= SERIAL_PRODUCT or height < min(rows, 4):
-        return a @ b
-    if rest := inner % depth:
-        return product(a[:, :-rest], b[:-rest]) + product(a[:, -rest:], b[-rest:])
-    if rest := rows % height:
-        return np.concatenate([product(a[:-rest], b), product(a[-rest:], b)])
-    tiles = a.reshape(-1, height, inner // depth, depth).swapaxes(1, 2)
-    parts = tiles @ b.reshape(-1, depth, columns)
-    return (parts.sum(axis=1) if depth < inner else parts).reshape(rows, columns)
+    with _turn:
+        _usual.append(_usual[0] if _usual else [each.num_threads for each in _blas()])
+        for each in _blas():
+            each.set_num_threads(1)
+    try:
+        yield
+    finally:
+        with _turn:
+            counts = _usual.pop()
+            for each, count in zip(_blas(), counts, strict=True) if not _usual else ():
+                each.set_num_threads(count)
+
+
+@functools.cache
+def _blas() -> list[Any]:
+    try:
+        from threadpoolctl import ThreadpoolController
+    except ImportError:  # the core needs numpy alone
+        return []
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 def starts_of_runs(ordered: np.ndarray) -> np.ndarray:
@@ -78,6 +91,24 @@ def starts_of_runs(ordered: np.ndarray) -> np.ndarray:
 def run_starts(ordered: np.ndarray) -> Rows:
     """Where each run of equal values begins."""
     return np.flatnonzero(starts_of_runs(ordered))
+
+
+def unique_rows(X: Floats) -> tuple[Floats, Rows]:
+    """As `np.unique(X, axis=0, return_inverse=True)`, which is several times slower."""
+    order = np.argsort(X[:, 0])
+    alone = starts_of_runs(X[order, 0])
+    tied = ~(alone & np.roll(alone, -1))
+    order[tied] = order[tied][np.lexsort(X[order[tied]].T[::-1])]
+    return merged_copies(X, order)
+
+
+def merged_copies(X: Floats, order: Rows) -> tuple[Floats, Rows]:
+    """The rows in an `order` that puts copies together, once each, and which each row of X is."""
+    ordered = X.take(order, axis=0)
+    is_new = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
+    of_row = np.empty_like(order)
+    of_row[order] = np.cumsum(is_new) - 1
+    return ordered[is_new], of_row
 
 
 def padded_runs(

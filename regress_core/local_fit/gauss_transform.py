@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regress_core.batches import CACHE, product, run_starts, slices
+from regress_core.batches import CACHE, run_starts, slices
 from regress_core.checks import Floats, Rows
 from regress_core.local_fit import proxies
 from regress_core.local_fit.polynomial import PowerSums, powers
@@ -100,7 +100,7 @@ class GaussTransform:
             for number, bandwidth in enumerate(bandwidths):
                 skipped = NODES * int(max(reach - np.ceil(REACH * bandwidth), 0))
                 near = slice(skipped, len(t) - skipped)
-                sums = product(moments.reshape(-1, len(t))[:, near], series[number, near])
+                sums = moments.reshape(-1, len(t))[:, near] @ series[number, near]
                 coefficients[part, :, number] = sums.reshape(len(wanted), -1, NODES)
 
         # By Cramér's bound on Hermite functions, the error of interpolation falls as exp(−u²/4).
@@ -117,7 +117,7 @@ def _doubled(cells: Cells) -> Cells:
     lower, upper = np.moveaxis(proxies.chebyshev(halves, NODES), 0, -1) @ proxies.to_coefficients(
         NODES
     )
-    moved = product(cells.masses.reshape(-1, NODES), np.c_[lower, upper]).reshape(2, -1, 2, NODES)
+    moved = (cells.masses.reshape(-1, NODES) @ np.c_[lower, upper]).reshape(2, -1, 2, NODES)
     moved = moved[:, np.arange(len(keys)), (cells.keys - 2 * keys).astype(np.intp)]
     starts = run_starts(keys)
     return Cells(keys[starts], np.add.reduceat(moved, starts, axis=1))

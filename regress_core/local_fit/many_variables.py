@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regress_core.batches import CACHE, MEMORY, padded_runs, product, slices
+from regress_core.batches import CACHE, MEMORY, padded_runs, slices
 from regress_core.checks import Floats, Rows
 from regress_core.local_fit import Problem
 from regress_core.local_fit.neighbourhoods import Neighbourhoods, Space
@@ -113,7 +113,7 @@ class ManyVariables:
             products = columns[self.first]
             products *= self._discounted(columns, rows)[self.second]
             for some in slices(n_queries, 64 * TILE // len(rows) // len(values)):
-                sums = product(weigh(some, tile).reshape(-1, len(rows)), products.T)
+                sums = weigh(some, tile).reshape(-1, len(rows)) @ products.T
                 moments[:, some] += sums.reshape(len(values), -1, len(products))
         return moments
 

@@ -108,7 +108,8 @@ class Space:
         pending = [(np.arange(len(queries)), np.arange(self.points.shape[1]), self.points)]
         while pending:
             block, rows, points = pending.pop()
-            if not (kept := self._within_reach(placed[block], taus.max(), rows, points)).all():
+            kept = self._within_reach(placed[block], taus.max(), rows, points)
+            if kept.mean() < 0.8:  # dropping fewer would not repay the copy
                 rows, points = rows[kept], points.compress(kept, axis=1)
             most = np.clip(BLOCK_QUERIES, MEMORY // 8 // len(rows), MEMORY * 2 // len(rows))
             if len(block) <= max(most, 1):

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from regress_core.batches import SERIAL_PRODUCT, slices
 from regress_core.checks import Floats
 
 MIN_VARIANCE = 1e-6
@@ -32,11 +31,7 @@ def weighted_moments(rows: Floats, weights: Floats) -> Floats:
 
     Measure the rows from one that has much weight, so that centring cancels few digits.
     """
-    count, length, width = rows.shape
-    weighted, moments = (rows * weights[..., None]).swapaxes(1, 2), np.zeros((count, width, width))
-    for tile in slices(length, SERIAL_PRODUCT // width**2 if width < 64 else length):
-        moments += weighted[..., tile] @ rows[:, tile]
-    return moments
+    return (rows * weights[..., None]).swapaxes(1, 2) @ rows
 
 
 def centred(moments: Floats) -> tuple[Floats, Floats]:

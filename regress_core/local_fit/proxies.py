@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from regress_core.batches import CACHE, product, slices
+from regress_core.batches import CACHE, slices
 from regress_core.checks import Floats, Rows
 
 GAUSSIAN_NODES = 20
@@ -50,4 +50,4 @@ def node_masses(u: Floats, masses: Floats, starts: Rows, count: int) -> Floats:
         else:
             for weight, total in zip(weights, sums, strict=True):
                 total[:, first - 1 : stop] += np.add.reduceat(values * weight, cuts, axis=1)
-    return np.stack([product(each.T, to_coefficients(count)) for each in sums])
+    return np.stack([each.T @ to_coefficients(count) for each in sums])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from regress_core.batches import CACHE, padded_runs, product, slices
+from regress_core.batches import CACHE, padded_runs, slices
 from regress_core.checks import Floats, Rows
 from regress_core.kernels import Kernel
 from regress_core.local_fit import polynomial, proxies
@@ -107,6 +107,6 @@ class ProxyTree:
 
 def _sound(masses: Floats, degree: int) -> NDArray[np.bool_]:
     """Whether the points spread over the branch. Beside an outlier, proxies blur the rest."""
-    sums = product(masses, polynomial.powers(proxies.nodes(masses.shape[1]), 5).T).T
+    sums = polynomial.powers(proxies.nodes(masses.shape[1]), 5) @ masses.T
     norms = polynomial.solve(polynomial.gram_of_powers(sums), sums[:3], sums[:2]).norms
     return np.min(norms[: max(degree, 1) + 1], axis=0) > 1e-3 * sums[0]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regress_core.batches import starts_of_runs
+from regress_core.batches import merged_copies, starts_of_runs
 from regress_core.checks import Floats, Rows
 from regress_core.neighbors.metric import Metric
 from regress_core.neighbors.ranking import Ranking
@@ -15,7 +15,7 @@ class DistinctRows:
 
     def __init__(self, X: Floats, y: Floats, scales: Floats) -> None:
         self.metric = Metric(X, scales)
-        self.X, self.of_row = _merge_copies(X)
+        self.X, self.of_row = _distinct(X)
         self.counts = np.bincount(self.of_row)
         self.totals = np.asarray(np.bincount(self.of_row, y), float)
         some = self.X[:: len(self.X) // 64 + 1]
@@ -44,15 +44,10 @@ class DistinctRows:
         return Ranking(points, distances, counts, totals, self.metric.sizes(queries), self.metric)
 
 
-def _merge_copies(X: Floats) -> tuple[Floats, Rows]:
+def _distinct(X: Floats) -> tuple[Floats, Rows]:
     """The distinct rows, and which of them each row is. A copy that is missed costs only time."""
     mixture = np.cos(np.arange(1, X.shape[1] + 1) ** 2) / X.shape[1]
     fingerprints = np.einsum("ij,j->i", X, mixture)
     if starts_of_runs(np.sort(fingerprints)).all():
         return X, np.arange(len(X))
-    order = np.argsort(fingerprints)
-    ordered = X.take(order, axis=0)
-    new = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
-    of_row = np.empty_like(order)
-    of_row[order] = np.cumsum(new) - 1
-    return ordered[new], of_row
+    return merged_copies(X, np.argsort(fingerprints))

@@ -8,7 +8,7 @@ from math import isqrt
 
 import numpy as np
 
-from regress_core.batches import SERIAL_PRODUCT, slices
+from regress_core.batches import slices
 from regress_core.checks import Floats, Rows
 from regress_core.neighbors.distinct_rows import DistinctRows
 
@@ -71,7 +71,7 @@ def _group_minima(members: np.ndarray, factors: np.ndarray) -> np.ndarray:
     """(queries, groups)"""
     (n_groups, size, depth), n_queries = members.shape, len(factors)
     minima = np.empty((n_queries, n_groups), factors.dtype)
-    step = max(min(TILE_CELLS // size, SERIAL_PRODUCT // depth) // n_queries, 1)
+    step = max(TILE_CELLS // max(size, depth) // n_queries, 1)
     tile = np.empty((size, n_queries, min(step, n_groups)), factors.dtype)
     for some in slices(n_groups, step):
         block = members[some].transpose(1, 2, 0)

@@ -11,10 +11,9 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import pandas as pd
-from threadpoolctl import ThreadpoolController
 
 from regress_core import InputError
-from regress_core.engine import Learn, Rows
+from regress_core.engine import Learn, Rows, one_blas_thread
 from regress_lab.analysis import candidates, questions
 from regress_lab.analysis.candidates import VARIANTS, Setting
 from regress_lab.analysis.cautions import Caution, find_cautions
@@ -42,8 +41,6 @@ from regress_lab.wording import counted, named
 
 T = TypeVar("T")
 MOST_EFFECTS = 9
-# On a busy machine, the threads of BLAS wait for each other, and fits take ten times as long.
-_one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
 
 class Analysis:
@@ -247,7 +244,7 @@ class Analysis:
 
     def predict(self, rows: NewRows) -> Predictions:
         """Each row gets the model and the interval that were validated for its own kind."""
-        with _one_thread():
+        with one_blas_thread():
             return predict_rows(self, read_new_rows(self.table, rows))
 
     def explain(self, predictions: Predictions, position: int) -> Explanation:
@@ -265,7 +262,7 @@ class Analysis:
         """Hiding or revealing the test rows changes no step, so both share one result."""
         if key in self._known:
             return self._known[key]
-        with _one_thread():
+        with one_blas_thread():
             return self.study.without_test_rows().remember(("analysis", *key), work, doing)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from regress_core import InputError
+from regress_core.engine import one_blas_thread
 
 
 class Commands(click.Group):
@@ -21,7 +22,8 @@ class Commands(click.Group):
                 # A terminal knows its own characters; a file or a pipe gets UTF-8.
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
         try:
-            return super().main(*args, **options)
+            with one_blas_thread():
+                return super().main(*args, **options)
         except InputError as error:
             message = str(error)
         except OSError as error:

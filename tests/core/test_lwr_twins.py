@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from regress_core import LWR, batches
+from regress_core import LWR
 from regress_core.kernels import KERNELS, Kernel
 from regress_core.local_fit import (
     many_variables,
@@ -208,9 +208,3 @@ def test_indicators_and_nearly_equal_columns_match_the_svd(degree, rng):
     options, taus = {"degree": degree, "scale": True}, [0.4, 0.6, 0.9, 2, 20]
     expected = [[plain_fit(X[9:], y[9:], q, tau, **options) for q in X[:9]] for tau in taus]
     assert_close(LWR(**options).fit(X[9:], y[9:]).predict_path(X[:9], taus), expected)
-
-
-@pytest.mark.parametrize("shape", [(5, 7, 3), (333, 460, 20), (37, 1300, 55), (9, 600, 1100)])
-def test_a_tiled_product_is_the_product(shape, rng):
-    a, b = rng.normal(size=shape[:2]), rng.normal(size=shape[1:])
-    assert_close(batches.product(a, b), a @ b)

@@ -4,7 +4,7 @@ import sys
 SCRIPT = """
 import sys
 
-sys.modules.update(dict.fromkeys(["scipy", "sklearn", "pandas"]))  # importing them now fails
+sys.modules.update(dict.fromkeys(["scipy", "sklearn", "pandas", "threadpoolctl"]))  # not importable
 
 import numpy as np
 
