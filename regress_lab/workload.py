@@ -5,6 +5,7 @@ of a fit, and none changes a method when a table grows by a row or a column.
 """
 
 SCORED_ROWS = 3_000  # held-out rows that give an error; as many training and test rows
+FEWEST_SCORED_ROWS = 60  # where even these take too long, every other τ is left out
 LOCAL_COLUMNS = 30  # Predict's LWR has at most so many slopes, since a query costs their cube
 # One tuning serves several folds, as long as it sees this share of each one's rows.
 TUNING_SHARE = 0.75
@@ -19,7 +20,8 @@ def curve_rows(rows: int, columns: int, method: str) -> int:
     """
     width = max(columns, 4)
     pairs = 2e9 / width if method == "knn" else 4e8 / width**2
-    return SCORED_ROWS if columns == 1 else int(min(max(pairs / rows, 60), SCORED_ROWS))
+    affordable = min(max(pairs / rows, FEWEST_SCORED_ROWS), SCORED_ROWS)
+    return SCORED_ROWS if columns == 1 else int(affordable)
 
 
 def fold_count(asked: int, rows: int) -> int:

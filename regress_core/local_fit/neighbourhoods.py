@@ -111,8 +111,9 @@ class Space:
             kept = self._within_reach(placed[block], taus.max(), rows, points)
             if kept.mean() < 0.8:  # dropping fewer would not repay the copy
                 rows, points = rows[kept], points.compress(kept, axis=1)
-            most = np.clip(BLOCK_QUERIES, MEMORY // 8 // len(rows), MEMORY * 2 // len(rows))
-            if len(block) <= max(most, 1):
+            room = max(2 * MEMORY, 4 * points.size)  # for the block's distances
+            most = np.clip(BLOCK_QUERIES, MEMORY // 8 // len(rows), room // len(rows))
+            if len(block) <= most:
                 own = None if left_out is None else np.searchsorted(rows, left_out[block])
                 yield block, self._around(queries[block], taus, own, rows, points)
             else:

@@ -104,7 +104,8 @@ class Predictor:
         is_far = self._far.flag(self._filler(X)) if self._watched else np.zeros(len(X), bool)
         beyond = (np.nanmin(known, axis=0) > X[is_far]) | (np.nanmax(known, axis=0) < X[is_far])
         names = [self.dataset.names[at] for at in compress(self._watched, beyond.any(axis=0))]
-        where = f" (beyond the range of {named(names, 3)})" if names else ""
+        some = "" if beyond.any(axis=1).all() else "some are "
+        where = f" ({some}beyond the range of {named(names, 3)})" if names else ""
         return {f"The values are far from the data{where}, so the interval may not hold.": is_far}
 
     def _holding_an_outcome(self, raw: Floats, no: float, yes: float) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """A model's predictions at every value of its knob: the frames that a slider runs through."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import cast
 
 import numpy as np
@@ -32,6 +32,20 @@ class DrawnRows:
 @remembered("Fitting")
 def fit(setup: Setup) -> Fitted:
     return setup.dataset.fit(setup.model, setup.dataset.train)
+
+
+@dataclass(frozen=True, eq=False)
+class RememberingFit(Fitted):
+    """On a large table, the rows that a page draws are those that it has just scored."""
+
+    setup: Setup
+
+    @classmethod
+    def of(cls, setup: Setup) -> "RememberingFit":
+        return cls(fit(setup).model, fit(setup).transform, setup)
+
+    def path(self, X: Floats, values: Floats | None) -> Floats:
+        return self.setup.remember(("path", X, values), partial(super().path, X, values), "Fitting")
 
 
 def fitted_model(setup: Setup) -> Model:
@@ -190,9 +204,9 @@ class CloudFit:
 def cloud(setup: Setup, values: ArrayLike) -> CloudFit:
     dataset, model = setup.dataset, fitted_model(setup)
     affordable = affordable_queries(dataset, model)
-    test = _by_target(_points(setup, dataset.test, min(affordable, MOST_MOVED * 2 // 3)))
-    train = _by_target(_points(setup, dataset.train, min(affordable, MOST_MOVED - len(test.y))))
-    predicted = np.split(model.predict_path(np.r_[train.X, test.X], values), [len(train.y)], axis=1)
+    test, on_test = _by_target(setup, dataset.test, min(affordable, MOST_MOVED * 2 // 3), values)
+    most = min(affordable, MOST_MOVED - len(test.y))
+    train, on_train = _by_target(setup, dataset.train, most, values)
     axes = surfaces = None
     if len(dataset.variables) == 2 and all(each.kind != "category" for each in dataset.variables):
         side = int(np.clip(np.sqrt(affordable), 16, 40 if np.size(values) <= MANY_FRAMES else 24))
@@ -201,7 +215,7 @@ def cloud(setup: Setup, values: ArrayLike) -> CloudFit:
         grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
         surfaces = model.predict_path(grid, values).reshape(-1, side, side)
     return CloudFit(
-        dataset.variables, dataset.outcome, train, test, predicted[0], predicted[1], axes, surfaces
+        dataset.variables, dataset.outcome, train, test, on_train, on_test, axes, surfaces
     )
 
 
@@ -213,6 +227,9 @@ def local_planes(setup: Setup, taus: Floats, queries: Floats) -> tuple[Floats, F
     return heights - (slopes * queries).sum(axis=-1), slopes
 
 
-def _by_target(points: DrawnRows) -> DrawnRows:
-    order = np.argsort(points.y, kind="stable")
-    return DrawnRows(points.rows[order], points.X[order], points.y[order])
+def _by_target(setup: Setup, rows: Rows, most: int, values: ArrayLike) -> tuple[DrawnRows, Floats]:
+    """Some of the rows in the order of their targets, and their predictions."""
+    some = _points(setup, rows, most)
+    predicted = RememberingFit.of(setup).path(setup.dataset.X[some.rows], np.asarray(values))
+    order = np.argsort(some.y, kind="stable")
+    return DrawnRows(some.rows[order], some.X[order], some.y[order]), predicted[:, order]

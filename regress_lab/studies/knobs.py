@@ -7,7 +7,7 @@ import numpy as np
 from regress_core import KNN
 from regress_core.engine import Floats, LocalRegressor, Rows
 from regress_lab.tables.dataset import Dataset
-from regress_lab.workload import curve_rows
+from regress_lab.workload import FEWEST_SCORED_ROWS, curve_rows
 
 SMALL = 2_000  # up to this many rows, "every k" is meant literally
 _TAU_STEPS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
@@ -44,7 +44,7 @@ def largest_k(dataset: Dataset) -> int:
 
 
 def rough_values(dataset: Dataset, method: str) -> np.ndarray:
-    """Fewer values over the same range, for the tuning inside a fold."""
+    """Fewer values over the same range, for the tuning inside a fold, or on a costly table."""
     if method == "lwr":
         return tau_values(dataset)[::2]
     return np.unique(np.rint(np.geomspace(1, largest_k(dataset), 24)).astype(np.intp))
@@ -55,6 +55,10 @@ def affordable_queries(dataset: Dataset, model: LocalRegressor) -> int:
     is_knn, width = isinstance(model, KNN), min(dataset.width, dataset.most_columns)
     columns = 1 if is_knn and len(dataset.variables) == 1 else width
     return curve_rows(len(dataset.train), columns, "knn" if is_knn else "lwr")
+
+
+def is_costly(dataset: Dataset, model: LocalRegressor) -> bool:
+    return affordable_queries(dataset, model) == FEWEST_SCORED_ROWS
 
 
 def round_up(value: float) -> float:

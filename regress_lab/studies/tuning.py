@@ -9,14 +9,24 @@ import numpy as np
 from regress_core import ErrorCurve, LeastSquares, Mean
 from regress_core.engine import (
     LOSSES,
+    Fitted,
     Floats,
+    Rows,
     at_values,
     column_scales,
     curve_by_plan,
     score,
 )
-from regress_lab.studies.fits import GRID_POINTS, fitted_model
-from regress_lab.studies.knobs import k_values, largest_k, round_up, tau_values
+from regress_core.splits import sample_rows
+from regress_lab.studies.fits import GRID_POINTS, RememberingFit, fitted_model
+from regress_lab.studies.knobs import (
+    is_costly,
+    k_values,
+    largest_k,
+    rough_values,
+    round_up,
+    tau_values,
+)
 from regress_lab.studies.progress import in_shares, report
 from regress_lab.studies.study import Setup, Study, remembered
 
@@ -74,7 +84,14 @@ def references(setup: Setup, everything: Study) -> dict[str, float]:
 def score_values(setup: Setup, values: np.ndarray) -> ErrorCurve:
     dataset, (model, values) = setup.dataset, at_values(setup.model, values)
     plan = dataset.plan.limited(setup.scored_rows, dataset.settings.seed)
-    learn = partial(dataset.fit, model)
+    if shares := is_costly(dataset, model):  # so score the rows that will be drawn
+        train, test = (sample_rows(rows, setup.scored_rows) for rows in (plan.train, dataset.test))
+        plan = replace(plan, scored_train=train, scored_test=test)
+
+    def learn(rows: Rows) -> Fitted:
+        is_shared = shares and rows is plan.train
+        return RememberingFit.of(setup) if is_shared else dataset.fit(model, rows)
+
     return curve_by_plan(learn, dataset.X, dataset.y, plan, model.knob, values, setup.loss, report)
 
 
@@ -135,7 +152,8 @@ def tune(setup: Setup) -> ErrorCurve:
     """The errors over the knob's usual range, which for k grows to hold the best value."""
     dataset, rows = setup.dataset, len(setup.dataset.train)
     if setup.method == "lwr":
-        return score_values(setup, tau_values(dataset))
+        costly = is_costly(dataset, setup.model)
+        return score_values(setup, rough_values(dataset, "lwr") if costly else tau_values(dataset))
     errors = score_values(setup, k_values(largest_k(dataset), rows))
     top = USUAL_K if errors.best <= 0.8 * USUAL_K else int(round_up(1.5 * errors.best))
     if len(errors.values) < errors.values[-1]:  # the search skipped some k

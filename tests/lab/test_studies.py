@@ -140,3 +140,17 @@ def test_a_swept_category_has_the_errors_of_its_own_page(rng):
     swept, alone = (Source.of_table(table, Settings()).study().usual("lwr") for _ in range(2))
     for name, curve in zip(frame, sweep(swept, True), strict=True):
         assert_allclose(curve.validation, tune(alone.on([name])).validation)
+
+
+def test_a_costly_table_predicts_its_drawn_rows_once_and_rightly(rng, monkeypatch):
+    frame = pd.DataFrame(rng.normal(size=(10_000, 31))).add_prefix("c")
+    setup = (
+        Source.of_table(Table(frame), Settings(target="c0", split="random")).study().usual("lwr")
+    )
+    errors, asked, path = tune(setup), [], LWR.predict_path
+    monkeypatch.setattr(LWR, "predict_path", lambda *given: asked.append(given) or path(*given))
+    drawn = fits.cloud(setup, errors.values)
+    assert not asked and len(errors.values) == 14
+    expected = fits.fitted_model(setup).predict_path(drawn.test.X, errors.values)
+    assert_allclose(drawn.test_predictions, expected, atol=1e-8)
+    assert_allclose(errors.test, np.mean((expected - drawn.test.y) ** 2, axis=1))
