@@ -16,9 +16,9 @@ lint: .venv/test.ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Every test that needs no page, browser or server.
+# No page, browser or server, and no test that is marked slow.
 quick: lint
-	$(BIN)/pytest -n 2 $(addprefix --ignore tests/,browser deploy pages site test_docs.py) $(OPTIONS)
+	$(BIN)/pytest -n 2 -m "not slow" $(addprefix --ignore tests/,browser deploy pages site test_docs.py) $(OPTIONS)
 
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile $(OPTIONS)

@@ -184,17 +184,17 @@ def sweep(n: int, cv: Any, floor: float) -> Job:
 def jobs() -> Iterator[Job]:
     for n in (100_000, 1_000_000):
         yield prediction(n, 1, "pykdtree", 3)
-        yield prediction(n, 1, "pykdtree", 5, n_queries=n)
+        yield prediction(n, 1, "pykdtree", 2, n_queries=n)
     for n in (10_000, 100_000):
-        yield curve(n, 1, 10, 4)
+        yield curve(n, 1, 10, 3)
         yield curve(n, 1, 10, train=False)
-        yield curve(n, 1, "loo", 6)
-    yield curve(1_000_000, 1, "loo", 6)
+        yield curve(n, 1, "loo", 2)
+    yield curve(1_000_000, 1, "loo", 4)
     for n in (400, 10_000):
         yield grid_search(n, 1, 100)
         yield grid_search(n, 8, 20)
-    yield sweep(100_000, 10, 3)
-    yield sweep(100_000, "loo", 3)
+    yield sweep(100_000, 10, 2)
+    yield sweep(100_000, "loo", 2)
     for n in (10_000, 100_000):
         yield prediction(n, 8, "scikit-learn", 2)
         yield prediction(n, 30, "scikit-learn", 1)

@@ -7,7 +7,6 @@ from regress_core.estimator import LocalRegressor, Regressor
 from regress_core.intervals import conformal_quantile
 from regress_core.kernels import KERNELS
 from regress_core.lwr import MAX_QUADRATIC_COLUMNS
-from regress_core.neighbors import SortedSearch
 from regress_core.plan import Plan, Round
 from regress_core.scaling import column_scales, standardised
 from regress_core.scoring import LOSSES, Fitted, Learn, Tally, held_out, score

@@ -170,5 +170,9 @@ class LocalRegressor(Regressor):
         With `scale=True` it is in standard deviations; `scales_` holds each column's unit.
         """
 
+    def training_paths(self, values: ArrayLike, rows: Rows) -> tuple[Floats, Floats]:
+        """Training rows predicted with and without themselves; a method may share the work."""
+        return self.predict_path(self.X_[rows], values), self.loo_path(values, rows)
+
     def _held_out(self, rows: Rows) -> Floats:
         return np.asarray(self.loo_path([getattr(self, self.knob)], rows)[0])

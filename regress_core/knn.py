@@ -74,6 +74,12 @@ class KNN(LocalRegressor):
             len(own),
         )
 
+    def training_paths(self, values: ArrayLike, rows: Rows) -> tuple[Floats, Floats]:
+        own, ks = as_rows(rows, len(self.y_)), _as_ks(values)
+        if not _is_ready(ks, len(self.y_) - 1):
+            return super().training_paths(values, own)
+        return self.search_.training_means(own, ks.astype(np.intp), self._by_distance)
+
     def radius_path(self, queries: ArrayLike, values: ArrayLike) -> Floats:
         matrix = self._as_queries(queries)
         return _path(lambda ks: self.search_.radii(matrix, ks), values, len(self.y_), len(matrix))
@@ -134,12 +140,17 @@ def _as_ks(values: ArrayLike) -> Floats:
     return ks
 
 
+def _is_ready(ks: Floats, available: int) -> bool:
+    """Whether a search can take `ks` as they are: rising, and within the rows available."""
+    return bool(ks.size and ks[-1] <= available and (ks[1:] > ks[:-1]).all())
+
+
 def _path(
     compute: Callable[[Rows], Floats], values: ArrayLike, available: int, n_queries: int
 ) -> Floats:
     """Call `compute` on the possible k in rising order, and arrange its rows as `values`."""
     asked = _as_ks(values)
-    if asked.size and asked[-1] <= available and (asked[1:] > asked[:-1]).all():
+    if _is_ready(asked, available):
         return compute(asked.astype(np.intp))
     path, possible = np.full((len(asked), n_queries), np.nan), asked <= available
     if possible.any():

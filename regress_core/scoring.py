@@ -43,11 +43,12 @@ class Fitted:
             return self.model.predict_path(self.transform(X), values)
         return self.predict(X)[None]
 
-    def loo_path(self, places: Rows, values: Floats | None) -> Floats:
-        """The same for some of the model's own rows, each without itself."""
-        if values is not None and isinstance(self.model, LocalRegressor):
-            return self.model.loo_path(values, places)
-        return self.model.predict_loo(places)[None]
+    def own_paths(self, places: Rows, values: Floats | None) -> tuple[Floats, Floats]:
+        """The same for some of the model's own rows, with and without themselves."""
+        model = self.model
+        if values is not None and isinstance(model, LocalRegressor):
+            return model.training_paths(values, places)
+        return model.predict(model.X_[places])[None], model.predict_loo(places)[None]
 
     def at(self, value: float) -> Regressor:
         """The model with its knob at `value`. A fit learns nothing from the knob, so it is kept."""
@@ -110,8 +111,11 @@ class Tally:
 
 def held_out(
     learn: Learn, X: Floats, rounds: Sequence[Round], values: Floats | None = None
-) -> Iterator[tuple[Rows, Floats]]:
-    """Blocks of scored rows, and their predictions (values, rows) by fits that never saw them."""
+) -> Iterator[tuple[Rows, Floats, Floats | None]]:
+    """Blocks of scored rows, and their predictions (values, rows) by fits that never saw them.
+
+    Leave-one-out also gives the predictions that do see them, which halves k-NN's work on a curve.
+    """
     for each in rounds:
         own, rows = each.fitted, each.scored
         fitted = learn(own)
@@ -120,9 +124,10 @@ def held_out(
         size = BLOCK_CELLS // (1 if values is None else len(values))
         for block in (rows[part] for part in slices(len(rows), size)):
             if each.one_out:
-                yield block, fitted.loo_path(np.searchsorted(own, block), values)
+                included, left_out = fitted.own_paths(np.searchsorted(own, block), values)
+                yield block, left_out, included
             else:
-                yield block, fitted.path(X[block], values)
+                yield block, fitted.path(X[block], values), None
 
 
 def score(
@@ -138,6 +143,9 @@ def score(
     n_values = 1 if values is None else len(values)
     train, test = Tally(loss, n_values), Tally(loss, n_values)
     validation = Tally(loss, n_values, plan.clusters)
+    # A round that leaves out exactly the scored training rows gives their errors in passing.
+    in_passing = plan.rounds[0].one_out and np.array_equal(plan.rounds[0].scored, plan.scored_train)
+    own_rows = plan.scored_train[: 0 if in_passing else None]
     whole: list[Fitted] = []
 
     def learn_once(rows: Rows) -> Fitted:
@@ -147,14 +155,16 @@ def score(
         return whole[0]
 
     passes = (
-        (train, [Round.of(plan.train, plan.scored_train)] if len(plan.scored_train) else []),
+        (train, [Round.of(plan.train, own_rows)] if len(own_rows) else []),
         (test, [Round.of(plan.train, plan.scored_test)] if len(plan.scored_test) else []),
         (validation, list(plan.rounds)),
     )
-    done, total = 0, len(plan.scored_train) + len(plan.scored_test) + plan.size
+    done, total = 0, len(own_rows) + len(plan.scored_test) + plan.size
     for tally, rounds in passes:
-        for rows, predicted in held_out(learn_once, X, rounds, values):
+        for rows, predicted, included in held_out(learn_once, X, rounds, values):
             tally.add(rows, y[rows], predicted)
+            if in_passing and included is not None:
+                train.add(rows, y[rows], included)
             done += len(rows)
             if progress:
                 progress(done / total)

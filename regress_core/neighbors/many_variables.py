@@ -34,13 +34,18 @@ class ShortlistSearch:
         return means.T
 
     def loo_means(self, rows: Rows, ks: Rows, by_distance: bool) -> Floats:
+        return self.training_means(rows, ks, by_distance)[1]
+
+    def training_means(self, rows: Rows, ks: Rows, by_distance: bool) -> tuple[Floats, Floats]:
+        """Means with and without each row, from one search."""
+
         def read(ranking: Ranking, block: Rows) -> Floats:
             others = ranking.without(self._points.of_row[rows[block]], self._y[rows[block]])
-            return others.means(ks, by_distance)
+            return np.stack([each.means(ks, by_distance) for each in (ranking, others)], axis=1)
 
-        means = np.empty((len(rows), len(ks)))
-        self._search(self._X[rows], ks[-1] + 1, means, read)
-        return means.T
+        both = np.empty((len(rows), 2, len(ks)))
+        self._search(self._X[rows], ks[-1] + 1, both, read)
+        return both[:, 0].T, both[:, 1].T
 
     def _search(self, queries: Floats, k: int, results: Floats, read: Read) -> None:
         """Fill each query's result from a ranking that is exact up to `k`, ties included."""

@@ -24,8 +24,10 @@ class SortedSearch:
     def __init__(self, x: Floats, y: Floats, scale: float) -> None:
         self._x, self._y, self._scale = x, y, scale
         order = np.argsort(x)
-        self._sorted_x = np.r_[-np.inf, x.take(order), np.inf]
-        self._sorted_y = np.r_[0, y.take(order), 0]
+        self._sorted_x, self._sorted_y = np.zeros((2, len(x) + 2))
+        self._sorted_x[[0, -1]] = -np.inf, np.inf
+        for column, padded in (x, self._sorted_x), (y, self._sorted_y):
+            column.take(order, out=padded[1:-1], mode="wrap")
         self._extent = max(-self._sorted_x[1], self._sorted_x[-2])
 
     def radii(self, queries: Floats, ks: Rows) -> Floats:
@@ -46,14 +48,21 @@ class SortedSearch:
         return np.divide(sums, ks[:, None].astype(float), out=sums)
 
     def loo_means(self, rows: Rows, ks: Rows, by_distance: bool) -> Floats:
-        """A row's k nearest others are its k + 1 nearest, less itself."""
-        if by_distance:
-            means = _in_order(partial(self._weighted_means, own=1), self._x[rows], ks + 1)
-            return self._mend_copies(means, rows, np.ones_like(ks))
-        means = _in_order(self._sums, self._x[rows], ks + 1)
-        means -= self._y[rows]
-        means /= ks[:, None]
-        return self._mend_copies(means, rows, ks)
+        if not by_distance:
+            return self.training_means(rows, ks, by_distance)[1]
+        means = _in_order(partial(self._weighted_means, own=1), self._x[rows], ks + 1)
+        return self._mend_copies(means, rows, np.ones_like(ks))
+
+    def training_means(self, rows: Rows, ks: Rows, by_distance: bool) -> tuple[Floats, Floats]:
+        """Means with and without each row: its k nearest others are its k + 1 nearest, less it."""
+        if by_distance:  # with itself at distance zero, a row needs no search
+            return self.means(self._x[rows, None], ks, True), self.loo_means(rows, ks, True)
+        both = np.union1d(ks, ks + 1)
+        sums, places = _in_order(self._sums, self._x[rows], both), np.searchsorted(both, ks) + 1
+        left_out, included = _at(sums, places + 1) - self._y[rows], _at(sums, places)
+        for means in left_out, included:
+            means *= 1 / ks[:, None]
+        return included, self._mend_copies(left_out, rows, ks)
 
     def _mend_copies(self, means: Floats, rows: Rows, least: Rows) -> Floats:
         """A row with at `least` so many copies is predicted by their mean."""
@@ -69,12 +78,13 @@ class SortedSearch:
         """Σ share · y"""
         if _is_dense(ks):
             distances, targets = windows.walk(self._sorted_x, self._sorted_y, queries, ks[-1] + 1)
-            sums = _at(windows.running_sums(targets), ks)
-            radii, beyond = _at(distances, ks), _at(distances, ks + 1)
+            pairs, tied = self._pairs_and_ties(queries, distances)
+            sums = windows.running_sums(targets, pairs)
+            sums, radii, tied = _at(sums, ks), _at(distances, ks), _at(tied, ks)
         else:
             before, radii, beyond = windows.bisect(self._sorted_x, queries, ks)
             sums = self._distinct.row_sums(before, before + ks[:, None])
-        tied = beyond <= radii + self._slack(queries, radii[-1])
+            tied = beyond <= radii + self._slack(queries, radii[-1])
         if tied.any():
             self._settle(tied, sums, queries, radii, ks, lambda span, _: self._distinct.sums(span))
         return sums
@@ -99,9 +109,9 @@ class SortedSearch:
         if _is_dense(ks):
             weights = nearest / distances
             targets *= weights
-            means = _at(windows.running_sums(targets) / windows.running_sums(weights), ks - own)
-            radii, beyond = _at(distances, ks - own), _at(distances, ks - own + 1)
-            unsettled = beyond <= radii + self._slack(queries, radii[-1])
+            pairs, tied = self._pairs_and_ties(queries, distances)
+            means = windows.running_sums(targets, pairs) / windows.running_sums(weights, pairs)
+            means, radii, unsettled = (_at(part, ks - own) for part in (means, distances, tied))
         else:
             radii = windows.bisect(self._sorted_x, queries, ks)[1]
             means, unsettled = np.empty_like(radii), np.ones(radii.shape, bool)
@@ -111,6 +121,23 @@ class SortedSearch:
             self._settle(unsettled, sums, queries, radii, ks, add_up)
             means[unsettled] = sums.real[unsettled] / sums.imag[unsettled]
         return means
+
+    def _pairs_and_ties(
+        self, queries: Floats, distances: Floats
+    ) -> tuple[np.ndarray | None, np.ndarray]:
+        """Where a walk's k-th row ties with just the next one, and where it may tie with more.
+
+        On evenly spaced rows, as in any series, every other k ends in such a pair.
+        """
+        radii, beyond = distances[:-1], distances[1:]
+        tied = beyond <= radii + self._slack(queries, radii[-1])
+        if not tied.any():
+            return None, tied
+        pairs = beyond <= radii + self._slack(queries, radii[0])
+        pairs[1:] &= ~tied[:-1]
+        pairs[:-1] &= ~tied[1:]
+        pairs[-1] = False
+        return pairs, tied & ~pairs
 
     def _settle(
         self,

@@ -34,10 +34,13 @@ def walk(x: Floats, y: Floats, queries: Floats, steps: int) -> tuple[Floats, Flo
     return np.abs(distances, out=distances), y.take(entering, mode="wrap")
 
 
-def running_sums(terms: Floats) -> Floats:
-    """Sum a walk's terms in place. `np.cumsum` is several times as slow down columns."""
-    for previous, row in pairwise(terms):
+def running_sums(terms: Floats, pairs: np.ndarray | None) -> Floats:
+    """Sum a walk's terms in place. At `pairs`, two rows share the last place half and half."""
+    halves = None if pairs is None else np.diff(terms, axis=0) * pairs / 2
+    for previous, row in pairwise(terms):  # np.cumsum is several times as slow down columns
         row += previous
+    if halves is not None:
+        terms[:-1] += halves
     return terms
 
 

@@ -106,7 +106,7 @@ def _predict(dataset: Dataset, learn: Learn, rounds: Sequence[Round]) -> list[_B
     return [
         (rows, dataset.bounded(path[0]), times[rows] - times[each.fitted].max())
         for each in rounds
-        for rows, path in held_out(learn, dataset.X, [each])
+        for rows, path, _ in held_out(learn, dataset.X, [each])
     ]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regress_core import KNN, LWR, LeastSquares
-from regress_core.engine import KERNELS, Fitted, Floats, Rows, SortedSearch
+from regress_core.engine import KERNELS, Fitted, Floats, Rows
 from regress_core.splits import sample_rows
 from regress_lab.studies.knobs import affordable_queries, round_up
 from regress_lab.studies.study import Model, Setup, remembered
@@ -171,11 +171,7 @@ def at_queries(setup: Setup, values: ArrayLike, stops: ArrayLike) -> QueryFits:
     # 1/d has no top, so it is drawn level over the nearest tenth.
     by_distance = model.weights == "distance"
     profile = 0.1 / np.maximum(offsets, 0.1) if by_distance else np.ones_like(offsets)
-    assert isinstance(model.search_, SortedSearch)
-    rows = model.search_.rows_within(queries, radii)
-    if by_distance:
-        hits = model.search_.rows_within(queries, 0 * radii)
-        rows = np.where(hits, hits, rows)
+    rows = model.count_path(queries, values)
     return QueryFits(queries, model.predict_path(queries, values), radii, None, profile, 1.0, rows)
 
 

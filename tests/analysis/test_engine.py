@@ -25,6 +25,7 @@ from tests.pages.visit import open_link, text_of
 MOTORCYCLE = APP_FOLDER / "sample_data" / "motorcycle.csv"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("model", "knob", "symbol"), [("knn", "k", "k"), ("lwr", "tau", "τ")])
 def test_pages_command_report_and_script_agree(model, knob, symbol, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
@@ -52,6 +53,7 @@ def test_pages_command_report_and_script_agree(model, knob, symbol, tmp_path, mo
     assert all(f"RMSE: {each['rmse']} " in script for each in printed["validation"].values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [10_000, 10_001, 60_000])
 @pytest.mark.parametrize("method", ["knn", "lwr"])
 def test_a_model_and_its_baselines_meet_the_same_rows(rows, method, rng):
@@ -81,6 +83,7 @@ def errors_of(rows, columns):
     return [analysis.score(name).error for name in analysis.titles]
 
 
+@pytest.mark.slow
 @settings(max_examples=3)
 @given(st.integers(150, 700), st.integers(3, 12), st.sampled_from([(1, 0), (0, 1)]))
 @example(400, 30, (0, 1))  # LWR starts to choose among the columns

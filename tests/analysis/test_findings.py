@@ -81,7 +81,7 @@ def test_r_squared_is_that_of_the_held_out_rows():
     analysis = analyse(bowl(), model="line")
     score = analysis.in_full("line")
     assert score.r_squared == pytest.approx(r2_score(score.actual, score.predicted))
-    assert f"R² is {score.r_squared:.2f}" in " ".join(analysis.sentences())
+    assert f"R² of the straight line is {score.r_squared:.2f}" in " ".join(analysis.sentences())
 
 
 def test_the_worst_rows_have_their_own_cells_and_can_be_left_out():

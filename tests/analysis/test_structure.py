@@ -41,6 +41,7 @@ def dataset_of(frame, **settings):
     return build_dataset(Table(frame), Settings(target="y", **settings))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXPECTED)
 def test_the_defaults_give_a_good_model_a_true_error_and_intervals_that_hold(name, tmp_path):
     new, output = CASES / f"{name}.new.csv", tmp_path / "out.csv"

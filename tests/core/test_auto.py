@@ -157,6 +157,7 @@ def test_any_small_table_gives_finite_answers(table):
     assert_allclose(model.influence(queries).sum(axis=1), 1, atol=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Estimator .* does not inherit")
 def test_check_estimator_fails_only_where_every_model_means_to_differ():
     results = check_estimator(AutoLocal(), on_skip=None, on_fail=None)

@@ -45,6 +45,7 @@ def test_equal_rows_do_not_give_their_errors_away(rng, model):
     assert 0.87 < covered(model.clone().fit(x[:1000], y[:1000]), x[1000:], y[1000:]).mean() < 0.93
 
 
+@pytest.mark.slow
 def test_tuning_on_many_columns_does_not_narrow_the_intervals(rng):
     X, y = rng.normal(size=(1080, 1000)), rng.normal(size=1080)
     assert covered(AutoLocal().fit(X[:80], y[:80]), X[80:], y[80:]).mean() > 0.82

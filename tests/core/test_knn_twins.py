@@ -41,6 +41,8 @@ def assert_matches_definition(X, y, queries, ks, weights, scale=False):
     assert_allclose(model.radius_path(queries, ks), radii, **close)
     left_out = oracles.loo_path(X, y, rows, ks, **options)
     assert_allclose(model.loo_path(ks, rows), left_out, **close)
+    both = model.training_paths(ks, rows)
+    assert_allclose(both, [oracles.path(X, y, X[rows], ks, **options), left_out], **close)
     if X.shape[1] == 1:
         counts = [np.count_nonzero(oracles.weights(X, q, ks[0], **options)) for q in queries]
         assert model.count_path(queries, ks)[0].tolist() == counts
@@ -67,6 +69,7 @@ def test_scaled_paths_match_the_definition(rng, shape, width):
     assert_matches_definition(X * units, y, queries * units, [1, 2, 12], "distance", scale=True)
 
 
+@pytest.mark.slow
 @each_shape
 @each_weighting
 @pytest.mark.parametrize("width", [1, 4])

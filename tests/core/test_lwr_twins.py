@@ -42,6 +42,7 @@ def examples(rng, shape, size):
     return SHAPES[shape](z), np.sin(3 * z.reshape(len(z), -1)[:, 0]) + rng.normal(size=len(z))
 
 
+@pytest.mark.slow
 @each_shape
 @each_kernel
 @each_degree

@@ -39,6 +39,7 @@ def test_bins_give_the_curve_of_the_rows(monkeypatch, rng):
     assert_allclose(np.mean((first.high - first.low) / widths), 1, atol=0.07)
 
 
+@pytest.mark.slow
 def test_the_bands_hold_what_they_promise(rng):
     scores = [
         ours(rng, *draw(rng, curve, noise, 150, 0.02), curve, noise)

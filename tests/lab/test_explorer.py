@@ -51,6 +51,7 @@ def test_a_step_shows_only_what_it_names():
     assert [control.choice.key for control in controls_in(blocks)] == ["weights"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [{}, {"second": "age"}, {"variable": "all"}], ids=str)
 def test_any_one_layer_can_be_left_out(settings):
     study = sample("concrete")
@@ -96,6 +97,7 @@ def awkward(request):
     return own_study(frame, logged=request.param, folds=2, keep_typos=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "options"), OPTIONS, ids=str)
 def test_the_listed_rows_add_up_to_the_prediction(method, options, awkward):
     is_logged = awkward.dataset.outcome.log

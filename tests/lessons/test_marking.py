@@ -227,6 +227,7 @@ def test_the_gradebook_never_replaces_a_record(tmp_path):
     assert result.exit_code == 1 and read_record((tmp_path / "a.csv").read_bytes())
 
 
+@pytest.mark.slow
 def test_many_records_are_marked_in_parallel_as_one_at_a_time():
     assignment = homework("wave", ["k"])
     frames = [record(assignment, f"s{n}").assign(answer=str(90 + n % 3)) for n in range(40)]

@@ -64,6 +64,7 @@ WRITERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", WRITERS)
 def test_each_format_gives_the_same_table_and_is_refused_when_cut_off(kind, tmp_path):
     WRITERS[kind](path := tmp_path / "download")

@@ -47,6 +47,7 @@ def test_the_widest_table_is_read():
     assert read_table((b"1.5," * 1999 + b"2\n") * 3).frame.shape == (3, 2000)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
 def test_refusals_under_a_cap_on_memory_and_time(tmp_path, monkeypatch):
     monkeypatch.setenv("REGRESS_LAB_MAX_MB", "20")

@@ -106,6 +106,7 @@ def test_random_bytes_raise_input_errors_only(data):
     read_and_build(data)
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(st.sampled_from(CASES), st.integers(0, 200), st.integers(0, 9), st.sampled_from(PIECES))
 def test_damaged_files_raise_input_errors_only(path, at, cut, piece):
