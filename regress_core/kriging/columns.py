@@ -46,7 +46,7 @@ class ColumnEncoding:
         self.axes, self.pilot = (both[1], raw) if keep_raw else (both[0], tamed)
 
         lines = self.axes.lines(X)
-        n_ramps = np.clip(RAMP_BUDGET // max(self.axes.many_valued.sum(), 1), 1, MOST_RAMPS)
+        n_ramps = np.clip(RAMP_BUDGET // int(self.axes.many_valued.sum() or 1), 1, MOST_RAMPS)
         knots = [_knots(line, n_ramps) for line in lines.T]
         self._starts = np.concatenate([each[:-1] for each in knots])
         self._ends = np.concatenate([each[1:] for each in knots])

@@ -50,7 +50,7 @@ def _direct(x: Floats, terms: Pairs, runs: Runs, run: Rows, stop: Rows) -> Pairs
     sums = np.zeros(len(run), complex)
     asked = np.flatnonzero(lengths > 0)
     asked = asked[np.argsort(run[asked], kind="stable")]
-    step = max(TABLE_CELLS // max(lengths.max(initial=0), 1), 1)
+    step = max(TABLE_CELLS // int(lengths.max(initial=1)), 1)
     tables = run[asked] // step
     for cells in np.split(asked, np.flatnonzero(np.diff(tables)) + 1) if asked.size else ():
         start = run[cells[0]]

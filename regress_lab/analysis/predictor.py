@@ -141,5 +141,6 @@ def gap_spreads(dataset: Dataset, fit: Fitted, X: Floats) -> Floats:
     complete = dataset.X[dataset.sample(dataset.train, count)]
     holed = np.where(patterns[:, None], np.nan, complete).reshape(-1, X.shape[1])
     moves = fit.predict(dataset.filled(holed)).reshape(len(patterns), -1) - fit.predict(complete)
-    spreads[gappy] = np.hypot.reduce(moves / np.sqrt(len(complete)), axis=1)[pattern_of]
+    by_pattern = np.asarray(np.hypot.reduce(moves / np.sqrt(len(complete)), axis=1))
+    spreads[gappy] = by_pattern[pattern_of]
     return spreads

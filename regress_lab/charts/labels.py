@@ -96,7 +96,7 @@ def _size(text: str) -> Floats:
 
 
 def shares_across(x: ArrayLike, x_axis: Mapping[str, Any]) -> Floats:
-    return shares(np.log10(x) if x_axis.get("type") == "log" else x, x_axis["range"])
+    return shares(np.log10(np.asarray(x)) if x_axis.get("type") == "log" else x, x_axis["range"])
 
 
 def labelled(

@@ -63,7 +63,8 @@ def on_axis(variable: Variable, values: ArrayLike) -> Floats:
 
 
 def padded(values: ArrayLike, margin: float = 0.06) -> list[float]:
-    finite = np.asarray(values, dtype=float)[np.isfinite(values)]
+    numbers = np.asarray(values, dtype=float)
+    finite = numbers[np.isfinite(numbers)]
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
     pad = margin * high - margin * low or max(abs(high) / 10, 1)
     return [low - pad, high + pad]

@@ -79,7 +79,7 @@ def smooth_groups(
     xs, ys = across.from_user(frame[across.name]), up.from_user(frame[up.name])
     levels, codes = _levels(table, names[2]) if by is not None else (("",), np.zeros(len(xs)))
 
-    known = ~np.isnan([xs, ys, codes])
+    known = ~np.isnan(np.stack([xs, ys, codes]))
     complete, notes = known.all(axis=0), []
     if missing := int((~complete).sum()):
         gappy = " or ".join(quoted(n) for n, k in zip(names, known, strict=False) if not k.all())

@@ -155,7 +155,7 @@ class QueryFits:
 @remembered("Fitting")
 def at_queries(setup: Setup, values: ArrayLike, stops: ArrayLike) -> QueryFits:
     model = fitted_model(setup)
-    queries = np.log(stops) if setup.dataset.variables[0].log else np.asarray(stops)
+    queries = np.log(np.asarray(stops)) if setup.dataset.variables[0].log else np.asarray(stops)
     radii = model.radius_path(queries, values) * model.scales_[0]
     offsets = np.abs(np.linspace(-1, 1, 61))
     if isinstance(model, LWR):

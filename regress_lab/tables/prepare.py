@@ -126,7 +126,7 @@ def _indicators(column: Floats, size: int) -> tuple[Floats, Rows]:
     # A second indicator for two levels would only count the same fact twice.
     shown = seen[1:] if len(seen) == 2 else seen
     indicators = np.eye(size)[:, shown]
-    indicators[counts == 0] = counts[shown] / max(counts.sum(), 1)
+    indicators[counts == 0] = counts[shown] / (counts.sum() or 1)
     return indicators, shown
 
 

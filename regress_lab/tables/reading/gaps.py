@@ -39,7 +39,7 @@ def find_codes(columns: Sequence[Floats]) -> list[tuple[float, ...]]:
 
 def _plain_codes(values: Floats) -> list[float]:
     found = []
-    for end in np.fmin.reduce(values), np.fmax.reduce(values):
+    for end in float(np.fmin.reduce(values)), float(np.fmax.reduce(values)):
         is_nines = _NINES.fullmatch(exactly(end))
         if not is_nines and not _ROUND.fullmatch(exactly(end)):
             continue

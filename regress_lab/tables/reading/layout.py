@@ -47,7 +47,7 @@ def find_block(rows: Sequence[Row]) -> list[int]:
     for at, row in enumerate(rows):
         kinds = first_kinds(row)
         if (values := kinds.count("value")) and not is_comment(row):
-            weights[len(row)] += (values / (values + kinds.count("word"))) ** 2 * np.sqrt(values)
+            weights[len(row)] += (values / (values + kinds.count("word"))) ** 2 * values**0.5
             blocks.setdefault(len(row), []).append(at)
     return blocks[weights.most_common(1)[0][0]] if blocks else []
 

@@ -79,7 +79,7 @@ def _is_followed_up(examined: Examined, name: str, labels: Rows) -> bool:
     sizes, has_trait, has_steps = np.bincount(labels), False, False
     for variable, column in zip(examined.variables, X.T, strict=False):
         codes, values = pd.factorize(column, use_na_sentinel=False)
-        if variable.name != name and 1 < len(values) <= max(len(sizes), 2 * sizes.max()):
+        if variable.name != name and 1 < len(values) <= max(len(sizes), 2 * int(sizes.max())):
             pairs = len(pd.unique(labels * len(values) + codes))
             has_trait |= pairs == len(sizes)
             has_steps |= pairs == len(labels)

@@ -64,7 +64,7 @@ class Subjects:
 def repeats(labels: Rows, least: int, most_share: float = 0.6) -> bool:
     """Enough subjects, a good part of the rows with company, and no subject that holds most."""
     sizes = np.bincount(labels)
-    return least <= len(sizes) <= most_share * len(labels) and sizes.max() <= len(labels) / 3
+    return least <= len(sizes) <= most_share * len(labels) and int(sizes.max()) <= len(labels) / 3
 
 
 def is_arbitrary(column: pd.Series, values: Floats, *, any_sizes: bool = False) -> bool:
