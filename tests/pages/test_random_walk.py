@@ -31,13 +31,16 @@ class Walk:
     table: str = ""  # the one in use, if any was uploaded
     spoiled: bool = False  # what was last offered, or the way to read it, may hold no table
 
+    def is_on(self, table):
+        return self.table == table and address_of(self.app).get("data") == "upload"
+
 
 # Each error that a page may show, and what must be true for it to be no fault.
 REFUSALS = {
     r"Could not use .*, so nothing changed": lambda walk: walk.spoiled,
-    r"The errors overflow": lambda walk: (
-        walk.table == "huge target" and address_of(walk.app)["data"] == "upload"
-    ),
+    r"The errors overflow": lambda walk: walk.is_on("huge target"),
+    r"A curve needs 5 rows": lambda walk: walk.is_on("two rows"),
+    r"A smooth needs a second column": lambda walk: walk.is_on("categories"),
 }
 
 
@@ -109,7 +112,7 @@ def _open_a_homework(walk, rng):
 
 def _share_the_link(walk, rng):
     """A newcomer who opens the address sees the same charts, and no notice."""
-    address = address_of(walk.app)
+    address = address_of(go_to(walk.app, walk.page))  # a button may have led elsewhere
     if address.get("data") != "upload":
         other = open_link(f"/{walk.page}?{urlencode(address)}")
         assert not other.container(key="notices").warning
