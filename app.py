@@ -3,7 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from regress_lab.ui.server.lifespan import Headcount, lifespan
+from regress_lab.ui.server.headcount import Headcount
+from regress_lab.ui.server.lifespan import lifespan
 from regress_lab.ui.server.static_files import CompressedStaticFiles
 
 

@@ -21,7 +21,8 @@ CACHE = 2**15  # numbers in an array, so that several such arrays stay in the ca
 MEMORY = 2**22  # numbers in the largest working array
 THREADS = min(os.cpu_count() or 1, 4)
 _turn = threading.Lock()
-_usual: list[list[int]] = []  # BLAS's numbers of threads, once for each caller that limits them
+_callers = 0  # those that hold BLAS to one thread
+_restore = contextlib.ExitStack()
 
 
 def slices(count: int, size: int) -> Iterator[slice]:
@@ -61,17 +62,20 @@ def one_blas_thread() -> Iterator[None]:
 
     The setting belongs to the process, so the first thread in sets it and the last restores it.
     """
+    global _callers
     with _turn:
-        _usual.append(_usual[0] if _usual else [each.num_threads for each in _blas()])
-        for each in _blas():
-            each.set_num_threads(1)
+        if _callers == 0:
+            for library in _blas():
+                _restore.callback(library.set_num_threads, library.num_threads)
+                library.set_num_threads(1)
+        _callers += 1
     try:
         yield
     finally:
         with _turn:
-            counts = _usual.pop()
-            for each, count in zip(_blas(), counts, strict=True) if not _usual else ():
-                each.set_num_threads(count)
+            _callers -= 1
+            if _callers == 0:
+                _restore.close()
 
 
 @functools.cache

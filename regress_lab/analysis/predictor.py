@@ -18,6 +18,8 @@ from regress_lab.tables.splitting import units
 from regress_lab.wording import named
 
 MANY_ROWS = 100  # if none of so many targets is negative, a new one hardly will be
+_MOST_TRIALS = 4000  # predictions, shared among the patterns of gaps
+_TRIALS_A_PATTERN = (3, 200)
 _UNTESTED = "This is much further ahead than was tested, so the interval may not hold."
 
 
@@ -57,10 +59,11 @@ class Predictor:
         if dataset.settings.split == "group" and dataset.groups is not None:
             rows = rows[np.unique(dataset.groups[rows], return_index=True)[1]]
         clock = dataset.timeline.clock.columns if dataset.timeline else ()
+        keeping_time = _keeping_time(dataset)
         self._watched = [
             at
             for at, each in enumerate(dataset.variables)
-            if each.kind != "category" and each.name not in clock and not _keeps_time(dataset, at)
+            if each.kind != "category" and each.name not in clock and at not in keeping_time
         ]
         if self._watched:
             X = dataset.X[:, self._watched][dataset.train]
@@ -114,16 +117,13 @@ class Predictor:
         return np.where(raw - no <= reach, no, raw), np.where(yes - raw <= reach, yes, raw)
 
 
-def _keeps_time(dataset: Dataset, at: int) -> bool:
-    """Whether a variable only ever rises with the clock, as a second date or a year does."""
+def _keeping_time(dataset: Dataset) -> set[int]:
+    """The variables that only ever rise with the clock, as a second date or a year does."""
     if dataset.times is None:
-        return False
-    steps = np.diff(dataset.X[np.argsort(dataset.times, kind="stable"), at])
-    return bool((steps > 0).any() and not (steps < 0).any())
-
-
-_MOST_TRIALS = 4000  # predictions, shared among the patterns of gaps
-_TRIALS_A_PATTERN = (3, 200)
+        return set()
+    order = np.argsort(dataset.times, kind="stable")
+    steps = (np.diff(column[order]) for column in dataset.X.T)
+    return {at for at, each in enumerate(steps) if (each > 0).any() and not (each < 0).any()}
 
 
 def gap_spreads(dataset: Dataset, fit: Fitted, X: Floats) -> Floats:

@@ -42,7 +42,8 @@ class RememberingFit(Fitted):
 
     @classmethod
     def of(cls, setup: Setup) -> "RememberingFit":
-        return cls(fit(setup).model, fit(setup).transform, setup)
+        fitted = fit(setup)
+        return cls(fitted.model, fitted.transform, setup)
 
     def path(self, X: Floats, values: Floats | None) -> Floats:
         return self.setup.remember(("path", X, values), partial(super().path, X, values), "Fitting")

@@ -1,4 +1,4 @@
-"""What the server does before its first visitor, and how many it has."""
+"""What the server does before its first visitor, and beside them."""
 
 import asyncio
 import contextlib
@@ -7,7 +7,6 @@ import pkgutil
 from collections.abc import AsyncIterator
 
 import streamlit as st
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from regress_lab import ui
 
@@ -26,20 +25,3 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         internals.open_browser()
     yield
     cleaning.cancel()
-
-
-class Headcount:
-    """Middleware. Each visitor holds one websocket."""
-
-    visitors = 0
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_visitor = scope["type"] == "websocket"
-        Headcount.visitors += is_visitor
-        try:
-            await self._app(scope, receive, send)
-        finally:
-            Headcount.visitors -= is_visitor

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from regress_lab.tables.limits import limits
 from regress_lab.ui.server import internals, memory
-from regress_lab.ui.server.lifespan import Headcount
+from regress_lab.ui.server.headcount import Headcount
 from regress_lab.ui.visitor.files import UPLOADS, own_files
 from regress_lab.ui.visitor.tabs import TABS, make_room
 from regress_lab.ui.visitor.uploads import names_an_upload
